@@ -1,0 +1,35 @@
+"""The library behind the gradient descent lessons."""
+
+from importlib import import_module
+from typing import Any
+
+# Each name loads on first use, so that fitting a file does not pay for matplotlib or widgets.
+_HOMES = {
+    "datasets.dataset": ["Dataset"],
+    "datasets.table": ["read_table"],
+    "descent.squared_error": ["SquaredError"],
+    "descent.objective": ["Objective"],
+    "descent.optimizers": ["Momentum", "RMSProp", "Adam"],
+    "descent.loop": ["descend"],
+    "descent.forecast": ["forecast"],
+    "descent.scaling": ["standardize"],
+    "descent.fit": ["fit", "exact_fit"],
+    "views.explore": ["explore"],
+    "exercises.check": ["check"],
+}
+_MODULES = {"datasets": "datasets", "landscapes": "descent.landscapes", "scenes": "views.scenes"}
+_HOME_OF = {name: home for home, names in _HOMES.items() for name in names}
+
+__all__ = [*_HOME_OF, *_MODULES]
+
+
+def __getattr__(name: str) -> Any:
+    if name in _MODULES:
+        return import_module(f"{__name__}.{_MODULES[name]}")
+    if name in _HOME_OF:
+        return getattr(import_module(f"{__name__}.{_HOME_OF[name]}"), name)
+    raise AttributeError(f"lesson_lib has no {name!r}. It offers: {', '.join(__all__)}.")
+
+
+def __dir__() -> list[str]:
+    return __all__

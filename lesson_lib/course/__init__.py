@@ -1,0 +1,1 @@
+"""Turn the lesson sources into notebooks, a handout and a site."""

@@ -1,0 +1,50 @@
+"""Check numbers once, at the door."""
+
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.float64]
+
+LARGEST = 1e50  # leaves room to multiply and square without overflow
+
+
+def as_numbers(values: Any, name: str) -> Array:
+    """A copy of `values` as finite floats, or an error that names the first bad one."""
+    try:
+        given = np.asarray(values)
+    except ValueError:
+        raise ValueError(f"The rows of {name} differ in length. Make them all alike.") from None
+    if given.dtype.kind in "mM":
+        raise ValueError(f"{name} holds dates or times. Turn them into numbers, such as days.")
+    if given.dtype.kind not in "biuf":
+        for place, value in np.ndenumerate(np.asarray(values, dtype=object)):
+            if isinstance(value, str | complex) or not hasattr(value, "__float__"):
+                kind = "the text " if isinstance(value, str) else ""
+                raise ValueError(f"{_at(name, place)} is {kind}{value!r}. Use a number there.")
+    numbers = np.array(given, dtype=float, order="F")
+    if np.ma.is_masked(values):
+        numbers[np.ma.getmaskarray(values)] = np.nan
+    if numbers.size and not -LARGEST <= numbers.min() <= numbers.max() <= LARGEST:
+        place = tuple(np.argwhere(~(np.abs(numbers) <= LARGEST))[0])
+        if np.isnan(numbers[place]):
+            raise ValueError(f"{_at(name, place)} is missing (NaN). Fill it in or leave it out.")
+        raise ValueError(
+            f"{_at(name, place)} is {numbers[place]:g}, past the limit of {LARGEST:g}. "
+            "Leave it out or use larger units."
+        )
+    return numbers
+
+
+def whole_number(value: Any, name: str, least: int) -> int:
+    """`value` as an int, where 1e6 counts as whole."""
+    whole = isinstance(value, Integral) or (isinstance(value, float) and value.is_integer())
+    if not whole or value < least:
+        raise ValueError(f"{name} must be a whole number, {least} or more, not {value!r}.")
+    return int(value)
+
+
+def _at(name: str, place: tuple[int, ...]) -> str:
+    return f"{name}[{', '.join(map(str, place))}]" if place else name

@@ -1,0 +1,1 @@
+"""Check a learner's function and name its mistake."""

@@ -1,0 +1,1 @@
+"""Pictures. Python draws every frame; the browser only shows them."""

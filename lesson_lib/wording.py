@@ -1,0 +1,45 @@
+"""Numbers and results as people read them."""
+
+from html import escape
+from typing import Any
+
+
+def number(value: float, digits: int = 4) -> str:
+    """A number to a few digits, with an exponent only when it is very large or very small.
+
+    >>> number(66.967742), number(71270.49), number(1.2784e-5, 3), number(-0.0)
+    ('66.97', '71,270', '1.28e-5', '0')
+    """
+    if 10**digits - 0.5 <= abs(value) < 1e10:
+        return f"{value:,.0f}"
+    front, _, exponent = f"{value + 0.0:.{digits}g}".partition("e")
+    return f"{front}e{int(exponent)}" if exponent else front
+
+
+def count(amount: float, thing: str) -> str:
+    """An amount of something, in words once the digits stop meaning anything.
+
+    >>> count(1, "step"), count(2065, "step"), count(1.24e9, "step")
+    ('1 step', '2,065 steps', '1.24 billion steps')
+    """
+    if amount >= 1e15:
+        return f"{number(amount, 2)} {thing}s"
+    for size, word in (1e12, "trillion"), (1e9, "billion"), (1e6, "million"):
+        if amount >= size:
+            return f"{number(amount / size, 3)} {word} {thing}s"
+    return f"{amount:,.0f} {thing}{'' if amount == 1 else 's'}"
+
+
+class Readable:
+    """A result whose `str` is what a terminal and a notebook both show."""
+
+    def __repr__(self) -> str:
+        return str(self)
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(str(self))
+
+    def _repr_html_(self) -> str:
+        # The class keeps a notebook from typesetting the $ in a column's name.
+        opening = '<div class="tex2jax_ignore mathjax_ignore" style="white-space: pre-wrap">'
+        return f"{opening}{escape(str(self))}</div>"
