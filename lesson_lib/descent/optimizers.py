@@ -1,0 +1,104 @@
+"""Rules that turn a gradient into a move. The defaults and the formulas are PyTorch's."""
+
+from dataclasses import astuple, dataclass
+from numbers import Real
+from typing import Any, Protocol
+
+import numpy as np
+
+from lesson_lib.datasets.arrays import Array
+
+
+class Optimizer(Protocol):
+    """A starting state, and a rule from (gradient, state, rate) to (move, next state)."""
+
+    def start(self, parameters: Array) -> Any: ...
+
+    def move(self, gradient: Array, state: Any, rate: float) -> tuple[Array, Any]: ...
+
+
+@dataclass(frozen=True)
+class Plain:
+    """Step against the gradient: move = -rate × gradient."""
+
+    def start(self, parameters: Array) -> None:
+        return None
+
+    def move(self, gradient: Array, state: None, rate: float) -> tuple[Array, None]:
+        return -rate * gradient, state
+
+
+@dataclass(frozen=True)
+class Momentum:
+    """Remember the earlier gradients, so that steps along a valley add up and steps across cancel.
+
+    >>> Momentum(0.5).move(gradient=2.0, velocity=4.0, rate=0.25)
+    (-1.0, 4.0)
+    """
+
+    carry: float = 0.9
+
+    def __post_init__(self) -> None:
+        _check_shares(self)
+
+    def start(self, parameters: Array) -> Array:
+        return np.zeros_like(parameters)
+
+    def move(self, gradient: Array, velocity: Array, rate: float) -> tuple[Array, Array]:
+        velocity = self.carry * velocity + gradient
+        return -rate * velocity, velocity
+
+
+@dataclass(frozen=True)
+class RMSProp:
+    """Divide each parameter's gradient by its recent size, so that all move at a similar pace."""
+
+    memory: float = 0.99
+    epsilon: float = 1e-8
+
+    def __post_init__(self) -> None:
+        _check_shares(self)
+
+    def start(self, parameters: Array) -> Array:
+        return np.zeros_like(parameters)
+
+    def move(self, gradient: Array, square: Array, rate: float) -> tuple[Array, Array]:
+        square = self.memory * square + (1 - self.memory) * gradient**2
+        return -rate * gradient / (np.sqrt(square) + self.epsilon), square
+
+
+@dataclass(frozen=True)
+class Adam:
+    """Momentum and RMSProp together: the recent mean gradient, divided by its recent size."""
+
+    carry: float = 0.9
+    memory: float = 0.999
+    epsilon: float = 1e-8
+
+    def __post_init__(self) -> None:
+        _check_shares(self)
+
+    def start(self, parameters: Array) -> tuple[Array, Array, int]:
+        return np.zeros_like(parameters), np.zeros_like(parameters), 0
+
+    def move(self, gradient: Array, state: Any, rate: float) -> tuple[Array, Any]:
+        mean, square, steps = state
+        mean = self.carry * mean + (1 - self.carry) * gradient
+        square = self.memory * square + (1 - self.memory) * gradient**2
+        steps += 1
+        # Both averages start at zero, so the early ones are too small by a known factor.
+        direction = mean / (1 - self.carry**steps)
+        size = np.sqrt(square / (1 - self.memory**steps))
+        return -rate * direction / (size + self.epsilon), (mean, square, steps)
+
+
+def stretch_of_limit(optimizer: Optimizer) -> float | None:
+    """The optimizer's stability limit over plain descent's, where theory gives one."""
+    if type(optimizer) is Momentum:
+        return 1 + optimizer.carry
+    return 1.0 if type(optimizer) is Plain else None
+
+
+def _check_shares(optimizer: Any) -> None:
+    if not all(isinstance(share, Real) and 0 <= float(share) < 1 for share in astuple(optimizer)):
+        raise ValueError(f"Each setting of {optimizer} must be at least 0 and less than 1.")
