@@ -1,0 +1,59 @@
+"""Generate the notebooks that learners open, and tell when one has fallen behind its source."""
+
+from pathlib import Path
+
+import nbformat
+from nbformat import NotebookNode
+
+from lesson_lib.course.execute import execute
+from lesson_lib.course.sources import learners_copy
+from lesson_lib.course.stored import NOT_COMPARED, PNG, for_storing
+from lesson_lib.files import write_whole
+
+
+def notebook_path(source: Path) -> Path:
+    return source.parent.parent / f"{source.stem}.ipynb"
+
+
+def as_bytes(notebook: NotebookNode) -> bytes:
+    nbformat.validate(notebook)
+    return f"{nbformat.writes(notebook)}\n".encode()
+
+
+def with_outputs(notebook: NotebookNode, name: str) -> NotebookNode:
+    """The notebook, run and ready to store. A failure carries the lesson's name."""
+    try:
+        return for_storing(execute(notebook))
+    except ValueError as failure:
+        raise ValueError(f"{name}: {failure}") from None
+
+
+def build(source: Path) -> Path:
+    """Write the learner's copy with its outputs. If it fails to run, the old one stays."""
+    write_whole(notebook_path(source), as_bytes(with_outputs(learners_copy(source), source.name)))
+    return notebook_path(source)
+
+
+def is_stale(source: Path, *, rerun: bool = True) -> bool:
+    """Whether a build would change the notebook, pixels aside. `rerun=False` ignores outputs."""
+    if not notebook_path(source).exists():
+        return True
+    stored, fresh = nbformat.read(notebook_path(source), as_version=4), learners_copy(source)
+    if _inputs(stored) != _inputs(fresh):
+        return True
+    return rerun and _outputs(stored) != _outputs(with_outputs(fresh, source.name))
+
+
+def _inputs(notebook: NotebookNode) -> list[tuple]:
+    def as_written(metadata: dict) -> dict:
+        return {**metadata, "tags": set(metadata.get("tags", [])) - {NOT_COMPARED}}
+
+    return [(cell.cell_type, cell.source, as_written(cell.metadata)) for cell in notebook.cells]
+
+
+def _outputs(notebook: NotebookNode) -> list[list[dict]]:
+    # Fonts are smoothed differently from one machine to the next.
+    return [
+        [{**out, "data": {**out.get("data", {}), PNG: None}} for out in cell.get("outputs", [])]
+        for cell in notebook.cells
+    ]

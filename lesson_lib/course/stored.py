@@ -1,0 +1,103 @@
+"""Make a notebook's outputs fit to keep: small, described, and readable with no kernel."""
+
+from base64 import b64decode, b64encode
+from collections.abc import Iterator
+from copy import deepcopy
+from io import BytesIO
+
+from nbformat import NotebookNode, from_dict, v4
+from PIL import Image
+
+PNG = "image/png"
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+WIDGET_STATE = "application/vnd.jupyter.widget-state+json"
+NOT_COMPARED = "nbval-ignore-output"
+COLOURS = 128
+
+
+def for_storing(executed: NotebookNode) -> NotebookNode:
+    """A copy with no live widget in it, since one reopens as "model not found"."""
+    notebook = deepcopy(executed)
+    widgets = notebook.metadata.pop("widgets", {}).get(WIDGET_STATE, {}).get("state", {})
+    for cell in notebook.cells:
+        if cell.cell_type != "code":
+            continue
+        if any(_is_plain_widget(output) for output in cell.outputs):
+            # nbval still runs the cell, but would see the live widget and not what stands for it.
+            cell.metadata.tags = [*cell.metadata.get("tags", []), NOT_COMPARED]
+        cell.outputs = [still for output in cell.outputs for still in _stills(output, widgets)]
+        _refuse_complaints(cell)
+        pictures = [output for output in cell.outputs if PNG in output.get("data", {})]
+        _describe(pictures, cell)
+        for picture in pictures:
+            picture.data[PNG] = _with_fewer_colours(picture.data[PNG])
+    return notebook
+
+
+def alt_text(output: NotebookNode) -> str:
+    """A picture's description, from where IPython's `Image(alt=...)` puts it."""
+    return output.metadata.get(PNG, {}).get("alt", "")
+
+
+def _is_plain_widget(output: NotebookNode) -> bool:
+    """The library's own widgets bring a picture of themselves. Those of ipywidgets do not."""
+    return WIDGET_VIEW in output.get("data", {}) and PNG not in output.data
+
+
+def _stills(output: NotebookNode, widgets: dict) -> Iterator[NotebookNode]:
+    """The output itself; or for a plain widget, a note on its controls and what it was showing."""
+    if not _is_plain_widget(output):
+        output.get("data", {}).pop(WIDGET_VIEW, None)
+        yield output
+        return
+    parts = list(_parts(output.data[WIDGET_VIEW]["model_id"], widgets))
+    if names := [part["description"] for part in parts if part.get("description")]:
+        note = f"Run this cell to use its controls: {', '.join(names)}."
+        yield v4.new_output("display_data", {"text/plain": note})
+    elif not any("outputs" in part for part in parts):
+        yield v4.new_output("display_data", {"text/plain": "Run this cell to use its controls."})
+    for part in parts:
+        for shown in part.get("outputs", []):
+            yield from _stills(from_dict(shown), widgets)
+
+
+def _parts(model_id: str, widgets: dict) -> Iterator[dict]:
+    """The state of a widget, and of every widget inside it."""
+    state = widgets.get(model_id, {}).get("state", {})
+    yield state
+    for child in state.get("children", []):
+        yield from _parts(child.removeprefix("IPY_MODEL_"), widgets)
+
+
+def _refuse_complaints(cell: NotebookNode) -> None:
+    """A warning alarms a learner, and an error inside a widget would otherwise pass unseen."""
+    for output in cell.outputs:
+        if output.get("name") == "stderr":
+            raise ValueError(f"This cell gives a warning:\n{cell.source}\n\n{output.text}")
+        if "ename" in output and "raises-exception" not in cell.metadata.get("tags", []):
+            raise ValueError(f"This cell fails:\n{cell.source}\n\n{output.ename}: {output.evalue}")
+
+
+def _describe(pictures: list[NotebookNode], cell: NotebookNode) -> None:
+    """Give the cell's alt text, or one from its list, to each picture that has none."""
+    bare = [picture for picture in pictures if not alt_text(picture)]
+    given = cell.metadata.get("alt", [])
+    texts = [given] * len(bare) if isinstance(given, str) else given
+    if len(texts) < len(bare) or not all(text.strip() for text in texts):
+        raise ValueError(
+            'A picture has no alt text. Begin its cell with # %% alt="what it shows", '
+            f'or alt=["first", "second"] for several pictures:\n{cell.source}'
+        )
+    for picture, text in zip(bare, texts, strict=False):
+        picture.metadata[PNG] = {**picture.metadata.get(PNG, {}), "alt": text}
+
+
+def _with_fewer_colours(encoded: str) -> str:
+    """The same picture on white, at about a third of the size."""
+    picture = Image.open(BytesIO(b64decode(encoded))).convert("RGBA")
+    on_white = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture)
+    # This method keeps rare colours, such as a thin line's, and k-means keeps white white.
+    small = on_white.convert("RGB").quantize(COLOURS, Image.Quantize.MAXCOVERAGE, kmeans=1)
+    file = BytesIO()
+    small.save(file, "PNG", optimize=True)
+    return b64encode(file.getvalue()).decode()

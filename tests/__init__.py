@@ -1,0 +1,1 @@
+"""The tests, and the harness that the benchmarks share with them."""

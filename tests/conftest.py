@@ -1,0 +1,47 @@
+"""One browser and one JupyterLab, shared by every test that asks for them."""
+
+import os
+from contextlib import ExitStack
+
+import pytest
+
+from tests.lab import NoBrowser, chromium, jupyter_lab, write_notebook
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "browser" in getattr(item, "fixturenames", ()):
+            item.add_marker("browser")
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with ExitStack() as stack:
+        try:
+            yield stack.enter_context(chromium())
+        except NoBrowser as missing:
+            if os.environ.get("CI"):
+                pytest.fail(f"CI must run the browser tests. {missing}", pytrace=False)
+            pytest.skip(f"The browser tests were skipped. {missing}")
+
+
+@pytest.fixture(scope="session")
+def lab(browser, tmp_path_factory):
+    with jupyter_lab(tmp_path_factory.mktemp("lab")) as running:
+        yield running
+
+
+@pytest.fixture
+def run_in_lab(lab, browser, tmp_path):
+    """`run_in_lab(*cells)` opens a new notebook of these cells and runs it."""
+    with ExitStack() as stack:
+
+        def run(*cells, **options):
+            name = f"{tmp_path.name}-{len(list(lab.folder.iterdir()))}.ipynb"
+            write_notebook(lab.folder / name, *cells)
+            notebook = stack.enter_context(lab.notebook(browser, name, **options))
+            notebook.run_all()
+            return notebook
+
+        yield run
