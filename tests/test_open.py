@@ -1,0 +1,85 @@
+"""`lessons open`, and the command line around it."""
+
+import subprocess
+import sys
+from urllib.error import HTTPError
+from urllib.request import urlopen
+
+import psutil
+import pytest
+from playwright.sync_api import expect
+
+from lesson_lib.cli import main
+from lesson_lib.course import launch
+from lesson_lib.course.launch import copy_lessons
+from tests.lab import PATIENCE, Notebook, jupyter_lab, watch
+
+LESSONS = [sys.executable, "-m", "lesson_lib.cli"]
+
+
+def test_a_learners_work_is_kept_and_a_deleted_lesson_comes_back(tmp_path):
+    first, second, *_ = copy_lessons(tmp_path / "new" / "mine")
+    fresh = second.read_bytes()
+    first.write_text("my work")
+    second.unlink()
+    copy_lessons(first.parent)
+    assert (first.read_text(), second.read_bytes()) == ("my work", fresh)
+    assert {path.suffix for path in first.parent.iterdir()} == {".ipynb"}
+
+
+@pytest.mark.parametrize(
+    ("words", "folder", "passed_on"),
+    [
+        ([], "my-lessons", []),
+        (["--port", "9000"], "my-lessons", ["--port", "9000"]),
+        (["my course", "--no-browser"], "my course", ["--no-browser"]),
+    ],
+)
+def test_other_options_go_on_to_jupyterlab(monkeypatch, words, folder, passed_on):
+    calls = []
+    monkeypatch.setattr(launch, "open_lessons", lambda at, rest: calls.append((str(at), rest)))
+    assert main(["open", *words]) == 0
+    assert calls == [(folder, passed_on)]
+
+
+def test_a_problem_gives_a_message_and_no_traceback(tmp_path):
+    (tmp_path / "taken").write_text("notes")
+    result = subprocess.run([*LESSONS, "open", "taken"], cwd=tmp_path, capture_output=True)
+    assert result.returncode == 2
+    assert result.stderr.strip() == b"taken is a file. Name a folder to keep the lessons in."
+
+
+def test_help_loads_no_heavy_library():
+    result = subprocess.run(
+        [sys.executable, "-X", "importtime", *LESSONS[1:]], capture_output=True, text=True
+    )
+    assert "handout" in result.stdout
+    assert "numpy" not in result.stderr and "jupyter" not in result.stderr
+
+
+def test_lesson_one_opens_ready_to_read_and_only_for_its_owner(browser, tmp_path):
+    with jupyter_lab(tmp_path, [*LESSONS, "open"]) as lab, browser.new_page() as page:
+        port = int(lab.address.rpartition(":")[2])
+        sockets = [s for child in psutil.Process().children() for s in child.net_connections()]
+        assert {s.laddr.ip for s in sockets if s.laddr.port == port} == {"127.0.0.1"}
+        with pytest.raises(HTTPError, match="403"):
+            urlopen(f"{lab.address}/api/contents")
+
+        page.set_default_timeout(PATIENCE * 1000)
+        notebook = Notebook(page, watch(page, lab.address))
+        page.goto(f"{lab.address}/?token={lab.token}")
+        notebook.wait_until_idle()
+        expect(page.locator(".jp-mod-current .lm-TabBar-tabLabel")).to_contain_text("01_")
+
+        cells = notebook.cells()
+        pictured = next(i for i, cell in enumerate(cells) if "image/png" in str(cell))
+        expect(notebook.cell(pictured).locator(".jp-OutputArea img").first).to_be_visible()
+        folded = next(i for i, cell in enumerate(cells) if "<details>" in str(cell["source"]))
+        hint = notebook.cell(folded).locator("details").first
+        closed = hint.inner_text()
+        hint.locator("summary").click()
+        assert len(hint.inner_text()) > len(closed) > 0
+
+        assert page.locator(".jp-Dialog, .Toastify__toast").count() == 0
+        assert notebook.problems() == []
+    assert (tmp_path / "my-lessons" / "playground.ipynb").exists()
