@@ -1,0 +1,63 @@
+"""Split lines whose columns are set apart by spaces."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from lesson_lib.datasets.reading.cells import UNIT, looks_like_data, number_places
+
+Span = tuple[int, int]
+
+# A unit or a comment sign belongs to the word beside it: "height (cm)", "12 %", "# x".
+WORD = re.compile(
+    rf'"[^"]*"|(?:[#$€£] )?[^ \t\n]+(?: [(\[][^\d\s][^)\]]*[)\]]|(?<=\d) (?:{UNIT})(?!\S))?'
+)
+PHRASE = re.compile(r"[^ \t\n]+(?: [^ \t\n]+)*")  # ends at two spaces
+
+
+def split_words(line: str) -> list[str]:
+    return [word.strip('"') for word in WORD.findall(line)]
+
+
+def splitter(sample: Sequence[str]) -> Callable[[str], list[str]]:
+    """A function that splits lines like these: by position if they line up, else at any space."""
+    data = [line for line in sample if looks_like_data(split_words(line))]
+    spans: list[Span] = []
+    for start, end in sorted(word.span() for line in data for word in WORD.finditer(line)):
+        if spans and start <= spans[-1][1]:
+            spans[-1] = (spans[-1][0], max(end, spans[-1][1]))
+        else:
+            spans.append((start, end))
+    crowded = any(looks_like_data(line[slice(*span)].split()) for line in data for span in spans)
+    if len(spans) < 2 or crowded or any("\t" in line for line in data):
+        width = max((len(split_words(line)) for line in data), default=0)
+        return partial(_split_loosely, width=width)
+    return partial(_split_by_position, spans=spans)
+
+
+def _split_loosely(line: str, width: int) -> list[str]:
+    words, phrases = split_words(line), PHRASE.findall(line)
+    return phrases if len(words) > len(phrases) == width else words
+
+
+def _split_by_position(line: str, spans: list[Span]) -> list[str]:
+    """Position tells which cell of a row is empty, and which words make up one name."""
+    words = _split_loosely(line, len(spans))
+    numbers = len(number_places(words))
+    if len(words) == len(spans) and numbers in (0, len(words)):
+        return words
+    if not line.startswith(" ") and "  " not in line.strip() and len(words) <= len(spans):
+        return words  # typed in later, with no care for the columns
+    cells = [""] * len(spans)
+    for phrase in PHRASE.finditer(line):
+        straddles = sum(_overlap(phrase.span(), span) > 0 for span in spans) > 1
+        for piece in WORD.finditer(line, *phrase.span()) if straddles or numbers else [phrase]:
+            overlaps = [_overlap(piece.span(), span) for span in spans]
+            place = overlaps.index(max(overlaps))
+            cells[place] = f"{cells[place]} {piece[0]}".lstrip()
+    return [cell.strip('"') for cell in cells]
+
+
+def _overlap(one: Span, other: Span) -> int:
+    """The width that two spans share, which is negative when they lie apart."""
+    return min(one[1], other[1]) - max(one[0], other[0])

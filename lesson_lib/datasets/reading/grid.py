@@ -1,0 +1,139 @@
+"""Every row below the header, as numbers."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import chain, dropwhile, islice
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lesson_lib.datasets.arrays import Array
+from lesson_lib.datasets.reading.cells import Form, Kind, Row, forms_of, is_comment
+from lesson_lib.datasets.reading.header import Header
+from lesson_lib.datasets.reading.text import Text
+from lesson_lib.datasets.reading.workbook import Sheet
+
+BATCH = 1000  # rows held as text at one time
+
+Mask = NDArray[np.bool_]
+Batch = tuple[NDArray[np.int64], Array, NDArray[np.uint8], Mask]
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Nine bytes to a cell. The few cells whose text is needed later are read again."""
+
+    source: Text | Sheet
+    header: Header
+    units: list[dict[str, int]]  # for each column, its signs and units, and a line that has each
+    lines: NDArray[np.int64]
+    values: Array  # NaN where a cell holds no number
+    kinds: NDArray[np.uint8]
+    too_long: Mask
+
+    @property
+    def words(self) -> Mask:
+        return (self.kinds >= Kind.WORD) & (self.kinds < Kind.NUMBER)
+
+    @property
+    def numbers(self) -> Mask:
+        return self.kinds >= Kind.NUMBER
+
+    def numeric(self) -> Mask:
+        """Which columns hold numbers, allowing for a stray word."""
+        numbers = self.numbers
+        words = self.words[numbers.any(axis=1)]
+        return numbers.sum(axis=0) >= np.maximum(words.sum(axis=0), 1)
+
+    def only(self, rows: Mask) -> "Grid":
+        arrays = self.lines, self.values, self.kinds, self.too_long
+        kept = [array[rows] for array in arrays]
+        return Grid(self.source, self.header, self.units, *kept)
+
+    def quote(self, row: int, column: int) -> str:
+        """A cell and its place, for a message."""
+        line = self.lines[row]
+        cells = next(cells for number, cells in self.source.rows() if number == line)
+        return f'line {line} ("{" ".join(cells[column].split())[:40]}")'
+
+
+def read_grid(
+    source: Text | Sheet, header: Header, progress: Callable[[int], None] | None, in_bulk: bool
+) -> Grid:
+    units: list[dict[str, int]] = [{} for _ in header.titles]
+    batches = []
+    for batch in _batches(source, header, units, in_bulk):
+        batches.append(batch)
+        if progress and len(batches) % 50 == 0:
+            progress(header.first_line + len(batches) * BATCH)
+    if not batches:
+        raise ValueError("The table has a header but no rows. Add a row of numbers for each case.")
+    return Grid(source, header, units, *map(np.concatenate, zip(*batches, strict=True)))
+
+
+def _batches(
+    source: Text | Sheet, header: Header, units: list[dict[str, int]], in_bulk: bool
+) -> Iterator[Batch]:
+    if isinstance(source, Sheet):
+        rows = dropwhile(lambda row: row[0] < header.first_line, source.rows())
+        while some := list(islice(rows, BATCH)):
+            yield _read_cells(some, header, units)
+        return
+    line, lines = header.first_line, islice(source.lines(), header.first_line - 1, None)
+    while text := list(islice(lines, BATCH)):
+        # The first batch is always read cell by cell, to see how the file writes its numbers.
+        plain = in_bulk and line > header.first_line
+        batch = _read_plain(text, line, source.separator, len(units)) if plain else None
+        end = line + len(text)
+        if batch is None:
+            taken: list[str] = []  # a quoted cell may run on past the batch's last line
+            some = []
+            for row in source.split(_recording(chain(text, lines), taken), line):
+                some.append(row)
+                if len(taken) >= len(text):
+                    break
+            batch, end = _read_cells(some, header, units), line + len(taken)
+        yield batch
+        line = end
+
+
+def _recording(lines: Iterator[str], taken: list[str]) -> Iterator[str]:
+    for line in lines:
+        taken.append(line)
+        yield line
+
+
+def _read_plain(text: list[str], line: int, separator: str, width: int) -> Batch | None:
+    """NumPy's own reader is many times as quick, for lines that hold plain numbers alone."""
+    if not text[0].strip():
+        return None
+    try:
+        values = np.loadtxt(text, delimiter=separator.strip(" ") or None, comments=None, ndmin=2)
+    except ValueError:
+        return None
+    if values.shape != (len(text), width) or not np.isfinite(values).all():
+        return None
+    kinds = np.full(values.shape, Kind.UNSEEN, np.uint8)
+    return np.arange(line, line + len(text)), values, kinds, np.zeros(len(text), bool)
+
+
+def _read_cells(rows: list[Row], header: Header, units: list[dict[str, int]]) -> Batch:
+    width = len(units)
+    rows = [row for row in rows if any(row[1])]
+    lines = np.array([line for line, _ in rows], np.int64)
+    too_long = np.array([len(cells) > width and any(cells[width:]) for _, cells in rows], bool)
+    table = [cells if len(cells) == width else (cells + [""] * width)[:width] for _, cells in rows]
+    values, kinds = np.empty((len(rows), width)), np.empty((len(rows), width), np.uint8)
+    for column, cells in enumerate(zip(*table, strict=True)):
+        forms = forms_of(cells)
+        values[:, column] = list(map(Form.read, forms, cells))
+        kinds[:, column] = list(bytes([form.kind for form in forms]))
+        found = [form.unit for form in forms]
+        for unit in sorted(set(found) - {""}):
+            units[column].setdefault(unit, int(lines[found.index(unit)]))
+    for doubtful, sure in (Kind.DOUBTFUL_POINT, Kind.POINT), (Kind.DOUBTFUL_COMMA, Kind.COMMA):
+        kinds[(kinds == doubtful) & (np.abs(values) < 1)] = sure  # nobody writes 0,123 for 123
+    for row in np.flatnonzero(kinds[:, 0] < Kind.NUMBER):
+        if rows[row][1] == header.cells or is_comment(rows[row][1]):
+            kinds[row] = Kind.COMMENT
+    return lines, values, kinds, too_long
