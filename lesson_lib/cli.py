@@ -94,7 +94,9 @@ def _handout(options: Namespace) -> int:
     """Write the learners' copies, the solved copies and a course folder for nbgrader."""
     from lesson_lib.course.handout import write_handout
 
+    print("Running the solved lessons, which takes about a minute.", flush=True)
     write_handout(options.folder)
+    print(f"Wrote learners, solved and nbgrader in {options.folder}. Files there already are kept.")
     return 0
 
 

@@ -6,8 +6,7 @@ import re
 import nbformat
 import pytest
 
-from lesson_lib.course.build import is_stale, notebook_path
-from lesson_lib.course.execute import execute
+from lesson_lib.course.build import is_stale, notebook_path, with_outputs
 from lesson_lib.course.sources import (
     MARKER,
     SOLUTION,
@@ -60,7 +59,8 @@ def test_every_check_passes_once_solved(source):
     notebook = solved_copy(source)
     for cell in filter(checked_exercise, notebook.cells):
         cell.source = as_assertion(cell)
-    checks = [cell for cell in execute(notebook).cells if "assert feedback" in cell.source]
+    solved = with_outputs(notebook, source.name)
+    checks = [cell for cell in solved.cells if "assert feedback" in cell.source]
     assert checks and all(cell.outputs for cell in checks)
 
 

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from lesson_lib.cli import main
 from lesson_lib.course import launch
-from lesson_lib.course.launch import copy_lessons
+from lesson_lib.course.copies import copy_lessons
 from tests.lab import PATIENCE, Notebook, jupyter_lab, watch
 
 LESSONS = [sys.executable, "-m", "lesson_lib.cli"]

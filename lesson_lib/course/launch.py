@@ -4,22 +4,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from lesson_lib.files import write_whole
-from lesson_lib.shipped import shipped_folder
-
-
-def copy_lessons(folder: Path) -> list[Path]:
-    """Copy the lessons that `folder` lacks, never over a file, and return all of them in order."""
-    originals = sorted(shipped_folder("notebooks").glob("*.ipynb"))
-    if not originals:
-        raise ValueError("There are no lessons to copy. Make them with: lessons build")
-    if folder.is_file():
-        raise ValueError(f"{folder} is a file. Name a folder to keep the lessons in.")
-    folder.mkdir(parents=True, exist_ok=True)
-    for original in originals:
-        if not os.path.lexists(folder / original.name):
-            write_whole(folder / original.name, original.read_bytes())
-    return [folder / original.name for original in originals]
+from lesson_lib.course.copies import copy_lessons
 
 
 def jupyter_environment() -> dict[str, str]:

@@ -95,6 +95,5 @@ def checked_exercise(cell: NotebookNode) -> str | None:
 
 def as_assertion(cell: NotebookNode) -> str:
     """The code of a `check` cell, made to raise with the feedback unless the check passes."""
-    return f"feedback = {ast.unparse(ast.parse(cell.source))}\n" + (
-        "assert feedback.passed, feedback.message\nfeedback"
-    )
+    call = ast.unparse(ast.parse(cell.source))
+    return f"feedback = {call}\nassert feedback.passed, feedback.message\ndisplay(feedback)"
