@@ -29,7 +29,7 @@ class Factor:
     def minimum(self) -> Array:
         """The parameters of the best line, or of one of the best where many tie."""
         if not self.tie:
-            return np.linalg.solve(self.table, self.targets)
+            return np.linalg.solve(self.table, self.targets).astype(float)
         centred, sizes = self.table[1:, 1:], _sizes(self.table[1:, 1:])
         slopes = np.linalg.lstsq(centred / sizes, self.targets[1:], rcond=0)[0] / sizes
         return np.r_[(self.targets[0] - self.table[0, 1:] @ slopes) / self.table[0, 0], slopes]
@@ -66,7 +66,7 @@ def factor_of(data: Dataset) -> Factor:
         x, y = data.columns[first : first + BLOCK], data.y[first : first + BLOCK]
         block = np.ones((len(y) + width, width), order="F")
         block[:-width, 1:-1], block[:-width, -1], block[-width:] = x - x_mean, y - y_mean, triangle
-        triangle = np.linalg.qr(block, mode="r")
+        triangle = np.asarray(np.linalg.qr(block, mode="r"))
     triangle[0, 1:] += triangle[0, 0] * np.r_[x_mean, y_mean]  # back to the data's own origin
     table, targets, floor = triangle[:-1, :-1], triangle[:-1, -1], triangle[-1, -1] ** 2
 
@@ -86,6 +86,24 @@ def factor_of(data: Dataset) -> Factor:
         data.rows,
         tie=_why_lines_tie(data, features),
     )
+
+
+def polish(data: Dataset, factor: Factor, parameters: Array) -> Array:
+    """Win back the last digits of a best line, which rounding costs features that move together.
+
+    What is left of the gradient is measured in extended precision, and stepped away.
+    """
+    mean = factor.table[0, 1:] / factor.table[0, 0]
+    pull = np.zeros(len(parameters), dtype=np.longdouble)
+    for first in range(0, data.rows, BLOCK):
+        x = data.columns[first : first + BLOCK].astype(np.longdouble)
+        residuals = data.y[first : first + BLOCK] - x @ parameters[1:] - parameters[0]
+        pull += np.r_[residuals.sum(), residuals @ (x - mean)]
+    centred = factor.table.copy()
+    centred[0, 1:] = 0
+    # Reversed, the transpose is upper triangular too, and is solved with no reordering.
+    misses = np.linalg.solve(centred.T[::-1, ::-1], pull.astype(float)[::-1])[::-1]
+    return parameters + np.linalg.solve(factor.table, misses)
 
 
 def _sizes(table: Array) -> Array:

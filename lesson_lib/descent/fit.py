@@ -5,6 +5,7 @@ from typing import Any
 
 from lesson_lib.datasets.arrays import Array
 from lesson_lib.datasets.dataset import Dataset
+from lesson_lib.descent.factor import polish
 from lesson_lib.descent.forecast import forecast
 from lesson_lib.descent.line import Line, in_own_units
 from lesson_lib.descent.loop import take_steps
@@ -64,13 +65,17 @@ def fit(
     plan = make_plan(error, point, rate, max_steps, tolerance, optimizer, batch_size, seed)
     steps = take_steps(plan)
     run = record(plan, _reported(steps, progress, plan.max_steps) if progress else steps)
-    return Line(original, in_own_units(run, data)[-1], run, notes)
+    final = in_own_units(run, data)[-1]
+    if notes and original.factor.gap(final) < 1e-9 * original.factor.spread:
+        final = polish(data, original.factor, final)
+    return Line(original, final, run, notes)
 
 
 def exact_fit(data: Dataset) -> Line:
     """The best line by least squares, with no descent."""
     error = _with_one_best_line(data, "mean")
-    return Line(error, error.factor.minimum())
+    best = error.factor.minimum()
+    return Line(error, polish(data, error.factor, best) if data.features > 1 else best)
 
 
 def _with_one_best_line(data: Dataset, reduction: str) -> SquaredError:

@@ -21,7 +21,7 @@ def judge_line(plan: Plan, parameters: Array, ending: Ending) -> Verdict:
         remedy = find_remedy(plan, outlook, _plain_rate(plan))
         advice = advise(remedy, plan)
         if _plain_rate(plan) is None:
-            advice = f"{verdict.advice} Or use plain descent on all rows: {advice.lower()}".strip()
+            advice = f"{verdict.advice} Or go back to plain descent on all rows. {advice}"
         verdict = replace(verdict, advice=advice, remedy=remedy)
     if factor.tie:
         tie = f"Many lines tie for best, so this one is judged by its predictions. {factor.tie}"

@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from lesson_lib.datasets.arrays import Array, as_numbers
 from lesson_lib.datasets.dataset import Dataset, as_rows
 from lesson_lib.descent.run import Run
@@ -90,6 +88,7 @@ def in_own_units(run: Run, data: Dataset) -> Array:
 def equation(data: Dataset, parameters: Array, digits: int) -> str:
     """The line in the columns' names.
 
+    >>> import numpy as np
     >>> equation(Dataset([1], [1]), np.array([1.0, -2.5]), digits=3)
     'y = 1 - 2.5 × x'
     """
