@@ -1,0 +1,71 @@
+// The frames at hand, and the one request to Python that may be under way.
+const MOST_FRAMES = 600;
+const MOST_PARTS = 60;
+
+class FrameStore {
+  constructor(model, names) {
+    this.model = model;
+    this.names = names;
+    this.frames = new Map();
+    this.parts = new Map();
+    this.request = null;
+    model.on("msg:custom", (reply, files) => {
+      if (reply.id !== this.request?.id) return; // meant for another view of this widget
+      const { then } = this.request;
+      this.request = null;
+      this.keep(reply);
+      then(reply, files);
+    });
+  }
+
+  key(settings) {
+    return JSON.stringify(this.names.map((name) => settings[name]));
+  }
+
+  find(settings) {
+    const frame = this.frames.get(this.key(settings));
+    return frame && this.parts.has(frame.background) && this.parts.has(frame.controls) ? frame : null;
+  }
+
+  ask(content, then) {
+    const id = Math.random().toString(36).slice(2);
+    this.request = { id, then };
+    this.model.send({ ...content, id, have: [...this.parts.keys()] });
+  }
+
+  keep({ frames = [], parts = {} }) {
+    for (const [name, part] of Object.entries(parts)) this.parts.set(name, part);
+    for (const frame of frames) {
+      renew(this.frames, this.key(frame.settings), frame);
+      for (const name of [frame.background, frame.controls]) renew(this.parts, name, this.parts.get(name));
+    }
+    forgetOldest(this.frames, MOST_FRAMES);
+    forgetOldest(this.parts, Math.max(MOST_PARTS, Object.keys(parts).length));
+  }
+
+  // The nearest settings along a slider that have no frame yet.
+  missingAlong(slider, settings) {
+    const here = nearestStop(slider.values, settings[slider.name]);
+    return slider.values
+      .map((value, place) => ({ value, away: Math.abs(place - here - 0.25) }))
+      .sort((one, other) => one.away - other.away)
+      .slice(0, MOST_FRAMES / 2)
+      .map(({ value }) => ({ ...settings, [slider.name]: value }))
+      .filter((wanted) => !this.frames.has(this.key(wanted)))
+      .slice(0, 12);
+  }
+}
+
+function renew(map, key, value) {
+  map.delete(key);
+  map.set(key, value);
+}
+
+function forgetOldest(map, most) {
+  for (const key of map.keys()) if (map.size > most) map.delete(key);
+}
+
+function nearestStop(values, value) {
+  const distances = values.map((stop) => Math.abs(stop - value));
+  return Math.max(0, distances.indexOf(Math.min(...distances)));
+}

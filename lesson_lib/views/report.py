@@ -1,0 +1,36 @@
+"""A still picture of a fitted line and its residuals."""
+
+from typing import Any
+
+from lesson_lib.descent.line import Line
+from lesson_lib.views import export, style
+from lesson_lib.views.panels.data import MOST_STILL, DataPanel, points_look, sample
+from lesson_lib.views.scene import Caption, Scene, Settings
+
+
+class Report(Scene):
+    panels = "line", "residuals"
+    description = "The data with the fitted line, and each residual against its prediction."
+
+    def __init__(self, line: Line) -> None:
+        self.line, self.panel, self.settings = line, DataPanel(line.data, 0.15), {}
+
+    def draw_background(self, axes: list[Any], still: Settings) -> None:
+        data, rows = self.line.data, sample(self.line.data.rows, MOST_STILL)
+        self.panel.draw_background(axes[0], {"fitted line": style.RUN, "residual": style.RESIDUAL})
+        predicted = self.line.predict(data.columns[rows])
+        residuals = data.y[rows] - predicted
+        reach = 1.15 * max(abs(residuals).max(), 1e-6 * self.line.error.factor.spread)
+        axes[1].set(xlim=style.padded(predicted), ylim=(-reach, reach))
+        style.label(axes[1], "What the line misses", f"predicted {data.y_name}", "residual")
+        axes[1].axhline(0, **style.RUN)
+        axes[1].plot(predicted, residuals, **points_look(len(rows)))
+
+    def draw_frame(self, axes: list[Any], settings: Settings) -> Caption:
+        self.panel.draw_fit(axes[0], self.line.parameters)
+        return Caption(str(self.line))
+
+
+def fit_picture(line: Line) -> bytes:
+    """The report as a PNG."""
+    return export.as_file(Report(line), {}, "png")

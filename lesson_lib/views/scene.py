@@ -1,0 +1,73 @@
+"""What a scene is: a still background, and the few things that move over it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from lesson_lib.views.controls import Control, Slider
+
+Settings = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Handle:
+    """Something to drag, at (x, y) in the units of one panel."""
+
+    name: str
+    label: str
+    panel: int
+    x: float
+    y: float
+
+
+@dataclass(frozen=True)
+class Drag:
+    """Where a handle was taken. `action` is "grab", "move", or "next" for the Enter key."""
+
+    handle: str
+    x: float
+    y: float
+    action: str = "move"
+
+
+@dataclass(frozen=True)
+class Caption:
+    """The words that go with a frame. `finished` tells Play that nothing more will happen."""
+
+    readout: str = ""
+    verdict: str = ""
+    outcome: str = ""
+    handles: Sequence[Handle] = ()
+    finished: bool = False
+
+
+class Scene:
+    """Subclass this, and draw with ordinary matplotlib calls on the list of `axes`."""
+
+    description = "A picture that answers its controls."  # read out in place of the picture
+    panels: Sequence[str] = ("picture",)  # a panel called "surface" has 3-D axes
+    settings: Settings  # the first value of each; JSON types only
+    recorded: Sequence[str] = ()  # the controls to keep in a page, if not the first two
+
+    def controls(self, settings: Settings) -> Sequence[Control]:
+        return []
+
+    def still(self, settings: Settings) -> Settings:
+        """The settings that the background depends on. It is redrawn when these change."""
+        return {}
+
+    def draw_background(self, axes: list[Any], still: Settings) -> None:
+        """Set the limits, name the axes, and draw what does not move."""
+
+    def draw_frame(self, axes: list[Any], settings: Settings) -> Caption:
+        """Draw what moves. The same settings must always give the same frame."""
+        raise NotImplementedError("A scene needs a draw_frame method.")
+
+    def drag(self, settings: Settings, drag: Drag) -> Settings:
+        """The settings that change when a handle is dragged."""
+        return {}
+
+    def film(self, settings: Settings) -> Slider | None:
+        """The slider that an animation runs along."""
+        sliders = [control for control in self.controls(settings) if isinstance(control, Slider)]
+        return max(sliders, key=lambda slider: slider.playable, default=None)

@@ -1,0 +1,117 @@
+"""The explorer, driven by a gradient that the learner wrote."""
+
+from collections.abc import Callable, Sequence
+from contextlib import redirect_stdout
+from dataclasses import replace
+from io import StringIO
+from typing import Any
+
+import numpy as np
+
+from lesson_lib.datasets.arrays import Array
+from lesson_lib.descent.loop import descend
+from lesson_lib.descent.objective import FunctionFailed, Objective, slopes_agree
+from lesson_lib.descent.plan import Plan
+from lesson_lib.descent.run import Run
+from lesson_lib.descent.verdict import Verdict
+from lesson_lib.views.controls import Control, Slider
+from lesson_lib.views.panels.trail import Trail
+from lesson_lib.views.scene import Caption, Handle, Settings
+from lesson_lib.views.scenes.descent import Choices
+from lesson_lib.views.scenes.line import LineScene
+from lesson_lib.wording import number
+
+
+class OwnGradientScene(LineScene):
+    """`gradient(x, y, intercept, slope)` takes the steps, beside the correct run."""
+
+    compared = "correct run"
+
+    def __init__(
+        self,
+        plan: Plan,
+        choices: Choices,
+        scaling: bool,
+        shown: Sequence[int],
+        gradient: Callable[..., Any],
+    ) -> None:
+        if not callable(gradient):
+            raise ValueError("Give the gradient function itself, with no brackets after its name.")
+        if plan.batch_size or "batch_size" in choices.controls:
+            raise ValueError("Your own gradient sees all the rows. Leave batch_size out.")
+        super().__init__(
+            plan,
+            replace(choices, controls=[c for c in choices.controls if c != "pin"]),
+            scaling,
+            shown,
+        )
+        self.gradient = gradient
+
+    def objective(self, settings: Settings) -> Any:
+        error = self.error(settings)
+        data = error.data
+
+        def gradient(point: Array) -> Any:
+            single = data.features == 1
+            with redirect_stdout(StringIO()):  # a print left in it would repeat a thousand times
+                found = self.gradient(
+                    data.x.copy(), data.y.copy(), point[0], point[1] if single else point[1:]
+                )
+            return np.hstack(found) if isinstance(found, tuple | list) and found else found
+
+        return error if settings.get("correct") else Objective(error.value, gradient)
+
+    def descend(self, settings: Settings) -> Run:
+        return descend(self.objective(settings), **self.options(settings) | {"batch_size": None})
+
+    def comparison(self, settings: Settings) -> tuple[Settings, Trail]:
+        return settings, self.trail(settings | {"correct": True})
+
+    def controls(self, settings: Settings) -> list[Control]:
+        # The learner's code may be slow, so it runs only for the setting in view.
+        return [
+            replace(control, ahead=control.name == "step")
+            if isinstance(control, Slider)
+            else control
+            for control in super().controls(settings)
+        ]
+
+    def verdict(self, settings: Settings) -> Verdict:
+        run, error = self.run(settings), self.error(settings)
+        exercise = "gradient" if self.data.features == 1 else "gradient_many"
+        advice = (
+            f'Run check("{exercise}", {getattr(self.gradient, "__name__", "...")}) to find out why.'
+        )
+        if "NotImplementedError" in run.ending.failure:
+            reason = "Write the gradient, run its cell, then run this cell again."
+            return Verdict("not attempted yet", f"{reason} The dotted run is the correct one.")
+        noise = 1e-9 * float(
+            np.linalg.norm(error.gradient(run.parameters[0])) + error.factor.spread
+        )
+        try:
+            for step in sorted({0, min(1, run.steps), run.steps // 2, run.steps}):
+                point = run.parameters[step]
+                given, real = run.plan.objective.gradient(point), error.gradient(point)
+                if not slopes_agree(given, real, noise) and np.abs(point).max() < 1e6 * (
+                    1 + np.abs(run.parameters[0]).max()
+                ):
+                    reason = (
+                        f"At step {step:,} your function gives {_listed(given)}, but the error's "
+                        f"real slope there is {_listed(real)}. Changing the rate will not mend that."
+                    )
+                    return Verdict("wrong gradient", reason, advice)
+        except FunctionFailed as problem:
+            return Verdict("failed", f"At step {step:,}, {problem}.", advice)
+        return self.run(settings | {"correct": True}).verdict
+
+    def caption(
+        self, settings: Settings, trail: Trail, now: str, verdict: Verdict, handles: list[Handle]
+    ) -> Caption:
+        caption = super().caption(settings, trail, now, verdict, handles)
+        if verdict.outcome in ("failed", "not attempted yet"):  # shown even before Reveal
+            return replace(caption, verdict=str(verdict), outcome=verdict.outcome)
+        return caption
+
+
+def _listed(values: Array) -> str:
+    return f"({', '.join(number(value) for value in values)})"
