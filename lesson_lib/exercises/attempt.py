@@ -1,0 +1,72 @@
+"""Run a learner's function once, so that only an interrupt gets out."""
+
+import io
+import warnings
+from collections.abc import Callable
+from contextlib import redirect_stderr, redirect_stdout
+from copy import deepcopy
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from lesson_lib.exercises.answers import Answer, NotNumbers, read, same
+from lesson_lib.exercises.catalogue import Case
+
+MOST_PRINTED = 400
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """What one call did. With an `error` or `no_numbers`, its answer is empty."""
+
+    case: Case
+    printed: str
+    answer: Answer = field(default_factory=lambda: np.empty(0))
+    error: BaseException | None = None
+    no_numbers: str = ""  # what came back in their place
+    no_return: bool = False
+    changed: dict[int, Any] = field(default_factory=dict)  # arguments as they were left, by place
+
+
+class Beginning(io.StringIO):
+    """Keeps only the first of what is printed, since a loop may print for ever."""
+
+    def write(self, text: str) -> int:
+        super().write(text[: max(0, MOST_PRINTED - self.tell())])
+        return len(text)
+
+    def close(self) -> None:
+        """Stays open, so that it can still be read."""
+
+
+def attempt(function: Callable, case: Case) -> Attempt:
+    given, output = deepcopy(case), Beginning()
+    try:
+        with (
+            redirect_stdout(output),
+            redirect_stderr(output),
+            warnings.catch_warnings(action="ignore"),
+            np.errstate(all="ignore"),
+        ):
+            returned = function(*given)
+        if returned is None:
+            return Attempt(case, output.getvalue(), no_numbers="`None`", no_return=True)
+        return Attempt(case, output.getvalue(), read(returned), changed=_changes(case, given))
+    except KeyboardInterrupt as interrupt:
+        interrupt.add_note("Your function was still running. Does each of its loops end?")
+        raise
+    except NotNumbers as found:
+        return Attempt(case, output.getvalue(), no_numbers=str(found))
+    except BaseException as error:  # sys.exit is not an Exception
+        return Attempt(case, output.getvalue(), error=error)
+
+
+def _changes(before: Case, after: Case) -> dict[int, Any]:
+    return {
+        place: new
+        for place, (old, new) in enumerate(zip(before, after, strict=True))
+        # A nudge that is made in place and taken back leaves only rounding behind.
+        if isinstance(old, np.ndarray | list)
+        and not (same(read(new), read(old), 1e-13) and np.shape(new) == np.shape(old))
+    }

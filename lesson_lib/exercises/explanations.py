@@ -1,0 +1,144 @@
+"""The words of the feedback: what happened, on which input, and where to look."""
+
+import linecache
+import re
+import sys
+import traceback
+from collections.abc import Callable
+from types import FrameType
+
+from lesson_lib.exercises.answers import Answer, show
+from lesson_lib.exercises.attempt import Attempt
+from lesson_lib.exercises.catalogue import Exercise
+from lesson_lib.exercises.feedback import BLANK, Feedback
+from lesson_lib.exercises.mistakes import INTEGER_PARAMETERS
+from lesson_lib.exercises.variants import Mistake
+
+LIBRARIES = {*sys.stdlib_module_names, "lesson_lib", "numpy", "pandas"}
+
+# Python's and NumPy's messages that beginners meet most, and what they mean here.
+ERROR_HINTS = {
+    "SystemExit": "`sys.exit` ends a whole program. A function ends with `return`.",
+    "NameError": "Check the spelling, and that you have run the cell that defines this name.",
+    "RecursionError": "A function calls itself without end. Have two functions got the same name?",
+    "xor|for \\^": "In Python a power is written `**`, not `^`.",
+    "truth value of an array": "`if`, `and`, `or` and `not` take one value. For whole arrays "
+    "there are `&`, `|` and `~`, with brackets around each comparison.",
+    "converted to Python scalars": "This takes one number and got an array. NumPy's functions, "
+    "unlike those in `math`, take whole arrays.",
+    "broadcast|mismatch in its core|not aligned": "Print the `.shape` of each array in that line.",
+    "NoneType": "Something here is `None`. Does a function that you call lack its `return`?",
+    "multiply sequence|for -: '(list|tuple)'": "Lists and tuples do no arithmetic; arrays do.",
+}
+
+
+def passed(exercise: Exercise) -> Feedback:
+    return Feedback(True, None, f"{exercise.name}: correct.")
+
+
+def failed(exercise: Exercise, *paragraphs: str, mistake: str | None = None) -> Feedback:
+    heading = f"{exercise.name}: not right yet."
+    return Feedback(False, mistake, "\n\n".join([heading, *filter(None, paragraphs)]))
+
+
+def not_a_function(exercise: Exercise) -> Feedback:
+    return failed(
+        exercise,
+        "`check` needs the function itself, and was given something else, perhaps its result.",
+        f'Hint: Give its name with no brackets after it, as in `check("{exercise.name}", '
+        f"{exercise.name})`. If you did, has a variable taken over that name?",
+    )
+
+
+def named(exercise: Exercise, mistake: Mistake, shown: str) -> Feedback:
+    does, hint = f"Your function {mistake.does}", f"Hint: {mistake.hint}"
+    return failed(exercise, does, shown, hint, mistake=mistake.id)
+
+
+def only_for_floats(exercise: Exercise, tried: Attempt, expected: Answer) -> Feedback:
+    return failed(
+        exercise,
+        "Your function is right for parameters written as `1.0` and `2.0`, but not as `1` and `2`.",
+        worked(exercise, tried, expected),
+        f"Hint: {INTEGER_PARAMETERS.hint}",
+        mistake=INTEGER_PARAMETERS.id,
+    )
+
+
+def worked(exercise: Exercise, tried: Attempt, expected: Answer | None = None) -> str:
+    """One input, with what should come of it and what did."""
+    names = exercise.arguments
+    given = [f"{name} = {show(value)}" for name, value in zip(names, tried.case, strict=True)]
+    rows = {"Given": given}
+    if expected is not None:
+        # As few digits as will show the difference.
+        digits = next((n for n in (4, 7) if show(expected, n) != show(tried.answer, n)), 4)
+        rows["Expected"] = [show(expected, digits)]
+        rows["Returned"] = [] if tried.no_numbers else [show(tried.answer, digits)]
+    rows["Left"] = [f"{names[place]} = {show(new, 4)}" for place, new in tried.changed.items()]
+    rows["Printed"] = _tidy(tried.printed)
+    return "\n".join(
+        f"  {'' if later else label:<10}{line}"
+        for label, lines in rows.items()
+        for later, line in enumerate(lines)
+    )
+
+
+def no_numbers(exercise: Exercise, tried: Attempt, expected: Answer) -> Feedback:
+    shown = worked(exercise, tried, expected)
+    if tried.no_return:
+        return failed(
+            exercise,
+            "Your function returns nothing (`None`): a `return` is missing.",
+            shown,
+            f"Hint: Printing a value does not hand it back. Every way through the function must "
+            f"return {exercise.returns}.",
+        )
+    found = f"Your function returns {tried.no_numbers} where a number should be."
+    return failed(exercise, found, shown, f"Hint: It should return {exercise.returns}.")
+
+
+def raised(
+    exercise: Exercise, function: Callable, tried: Attempt, error: BaseException
+) -> Feedback:
+    frames = [pair for pair in traceback.walk_tb(error.__traceback__) if _is_learners(pair[0])]
+    if isinstance(error, NotImplementedError):
+        return _blank(exercise, function, [frame.f_code.co_name for frame, _ in frames])
+    text = "".join(traceback.format_exception_only(error))
+    lines = _tidy(re.sub(r"^[\w.<>]*\._?", "", text))  # the exception's name, without its module
+    if frames:
+        frame, number = frames[-1]
+        opening = f"Your code stopped with an error on line {number}, in `{frame.f_code.co_name}`."
+        source = linecache.getline(frame.f_code.co_filename, number, frame.f_globals)
+        lines = [*_tidy(source.strip()), *lines]
+        hint = next((hint for sign, hint in ERROR_HINTS.items() if re.search(sign, text)), "")
+    else:
+        opening = f"Your function could not be used as `{exercise.signature}`."
+        hint = f"It must take exactly these arguments, in order, and return {exercise.returns}."
+    mistake = None
+    if re.search(r"Cannot cast ufunc .*float.* to .*int", text):
+        mistake, hint = INTEGER_PARAMETERS.id, INTEGER_PARAMETERS.hint
+    quoted = "\n".join(f"  {line}" for line in lines)
+    shown = worked(exercise, tried)
+    return failed(exercise, opening, quoted, shown, hint and f"Hint: {hint}", mistake=mistake)
+
+
+def _blank(exercise: Exercise, function: Callable, calls: list[str]) -> Feedback:
+    if len(calls) > 1 and calls[-1] != getattr(function, "__name__", None):
+        advice = (
+            f"It needs `{calls[-1]}`, which is still blank. Write that first, run its cell, and "
+            "check again."
+        )
+    else:
+        advice = "Put your code in place of `raise NotImplementedError`, and run the cell again."
+    return Feedback(False, None, f"{exercise.name}: {BLANK}.\n\n{advice}")
+
+
+def _is_learners(frame: FrameType) -> bool:
+    return frame.f_globals.get("__name__", "").partition(".")[0] not in LIBRARIES
+
+
+def _tidy(text: str) -> list[str]:
+    """The first few lines, without the memory addresses that differ from run to run."""
+    lines = re.sub(r" at 0x[0-9a-fA-F]+", "", text).splitlines()
+    return [line[:200].rstrip() for line in lines if line.strip()][:5]
