@@ -158,7 +158,9 @@ class Lab:
 
 
 @contextmanager
-def jupyter_lab(folder: Path, command: Sequence[str] = JUPYTER_LAB) -> Iterator[Lab]:
+def jupyter_lab(
+    folder: Path, command: Sequence[str] = JUPYTER_LAB, patience: float = PATIENCE
+) -> Iterator[Lab]:
     """Serve `folder` on a free loopback port, apart from the user's own Jupyter settings."""
     with TemporaryDirectory() as scratch:
         home = Path(scratch)
@@ -179,16 +181,16 @@ def jupyter_lab(folder: Path, command: Sequence[str] = JUPYTER_LAB) -> Iterator[
                 [*command, *options], cwd=folder, env=environment, stdout=output, stderr=output
             )
         try:
-            details = _wait_for_details(server, home / "runtime", log)
+            details = _wait_for_details(server, home / "runtime", log, patience)
             yield Lab(folder, f"http://127.0.0.1:{details['port']}", details["token"])
         finally:
             server.terminate()
             server.wait()
 
 
-def _wait_for_details(server: subprocess.Popen, runtime: Path, log: Path) -> dict:
+def _wait_for_details(server: subprocess.Popen, runtime: Path, log: Path, patience: float) -> dict:
     """The port and token that the server writes down once it is listening."""
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + patience
     while server.poll() is None and time.monotonic() < deadline:
         if "is running at" in log.read_text():
             return json.loads(next(runtime.glob("jpserver-*.json")).read_text())
