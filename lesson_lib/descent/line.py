@@ -90,10 +90,10 @@ def equation(data: Dataset, parameters: Array, digits: int) -> str:
 
     >>> import numpy as np
     >>> equation(Dataset([1], [1]), np.array([1.0, -2.5]), digits=3)
-    'y = 1 - 2.5 × x'
+    'y = 1 - 2.5 x'
     """
     terms = [
-        f"{'-' if slope < 0 else '+'} {number(abs(slope), digits)} × {name}"
+        f"{'-' if slope < 0 else '+'} {number(abs(slope), digits)} {'' if name == 'x' else '× '}{name}"
         for slope, name in zip(parameters[1:], data.x_names, strict=True)
     ]
     return f"{data.y_name} = {number(parameters[0], digits)} {' '.join(terms)}"

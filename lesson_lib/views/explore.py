@@ -41,7 +41,8 @@ def explore(
 
     controls    which to offer: "learning_rate", "step", "start", "pin", "max_steps", "tolerance",
                 "optimizer", "decay", and for data "scaling", "points" and "batch_size"
-    panels      for data "line", "path", "error", "steps"; else "path", "error", "surface", "valleys"
+    panels      for data "line", "path", "error" and "steps";
+                for a function "path", "error", "surface" and "valleys"
     hidden      keep the marks, the minimum and the verdict back until Reveal is pressed
     rates       the ends of the learning rate's slider
     reduction   "mean" or "sum"

@@ -20,7 +20,7 @@ from PIL import Image
 from lesson_lib.views.scene import Caption, Handle, Scene, Settings
 
 INCHES = 3.7  # each panel is a square figure of its own, so that a narrow page can stack them
-LEFT, BOTTOM, WIDTH, HEIGHT = 0.18, 0.225, 0.77, 0.69
+LEFT, BOTTOM, WIDTH, HEIGHT = 0.185, 0.225, 0.76, 0.69
 DOTS = 100  # to the inch; a background has twice as many, for sharp screens and projectors
 NO_METADATA = dict.fromkeys(["Format", "Type", "Creator", "Date"])
 
@@ -110,7 +110,8 @@ def png(picture: Image.Image) -> bytes:
 
 
 def _panel(name: str) -> Any:
-    figure = Figure((INCHES, INCHES), facecolor="white", layout="none")
+    figure = Figure((INCHES, INCHES), facecolor="white")
+    figure.set_layout_engine("none")
     if name == "surface":
         return figure.add_axes((0.04, 0.1, 0.86, 0.86), projection="3d", facecolor="white")
     return figure.add_axes((LEFT, BOTTOM, WIDTH, HEIGHT), facecolor="white")

@@ -43,8 +43,7 @@ def label(axes: Axes, title: str, across: str, up: str) -> None:
         0.5, 1.04, _short(title, 40), transform=axes.transAxes, ha="center", size=10.5, **plain
     )
     axes.set_xlabel(_short(across, 38), size=10.5, labelpad=2, **plain)
-    axes.set_ylabel(_short(up, 34), size=10.5, **plain)
-    axes.yaxis.set_label_coords(-0.185, 0.5)
+    axes.set_ylabel(_short(up, 34), size=10.5, labelpad=3, **plain)
     axes.tick_params(labelsize=9.5, colors=INK, pad=2, length=3)
     axes.spines[["top", "right"]].set_visible(False)
     for axis, most in (axes.xaxis, 5), (axes.yaxis, 6):
@@ -88,10 +87,10 @@ def key(axes: Axes, entries: dict[str, Look]) -> None:
 
 def tick(value: float) -> str:
     """A number short enough to stand beside an axis."""
-    for size, letter in (1e9, "G"), (1e6, "M"), (1e3, "k"):
+    for size, letter in (1e9, "B"), (1e6, "M"), (1e3, "k"):
         if 1e4 <= abs(value) < 1e12 and abs(value) >= size:
             return number(value / size) + letter
-    if 0 < abs(value) < 1e-3:
+    if 0 < abs(value) < 1e-3 or abs(value) >= 1e12:
         front, exponent = f"{value:.3e}".split("e")
         return f"{float(front):g}e{int(exponent)}"
     return number(value).replace(",", "")

@@ -3,7 +3,17 @@ function element(tag, attributes = {}, ...children) {
   const made = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
   made.append(...children);
+  if (made.matches("input, select, button")) keepKeys(made);
   return made;
+}
+
+// JupyterLab would take a control's arrow keys. It may still have Shift+Enter, Ctrl+S and the like.
+function keepKeys(control) {
+  control.setAttribute("data-lm-suppress-shortcuts", true);
+  control.addEventListener("keydown", ({ key, shiftKey, ctrlKey, metaKey }) => {
+    const forJupyter = (key === "Enter" && shiftKey) || ((ctrlKey || metaKey) && ["Enter", "s"].includes(key));
+    control.toggleAttribute("data-lm-suppress-shortcuts", !forJupyter);
+  });
 }
 
 function button(text, action, attributes = {}) {

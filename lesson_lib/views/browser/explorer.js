@@ -50,8 +50,8 @@ function render({ model, el }) {
   );
   const root = element(
     "div",
-    // JupyterLab would otherwise take the arrow keys, and typeset any text between two $.
-    { class: "gd-explorer mathjax_ignore tex2jax_ignore", "data-lm-suppress-shortcuts": true },
+    // JupyterLab would otherwise typeset any text between two $.
+    { class: "gd-explorer mathjax_ignore tex2jax_ignore" },
     controls.element,
     picture.element,
     readout,

@@ -50,7 +50,7 @@ class Picture {
     const handle = { name, panel, node };
     node.addEventListener("keydown", (event) => {
       const arrow = ARROWS[event.key];
-      if (!arrow && event.key !== "Enter") return;
+      if (!arrow && (event.key !== "Enter" || event.shiftKey || event.ctrlKey)) return;
       event.preventDefault();
       const stride = event.shiftKey ? 0.05 : 0.01;
       if (arrow) this.drag(handle, handle.at.map((share, axis) => share + stride * arrow[axis]), "move");

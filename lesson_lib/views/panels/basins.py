@@ -46,8 +46,9 @@ def draw_basins(axes: Axes, terrain: Terrain, plan: Plan) -> None:
     for letter, place in zip(ascii_uppercase, np.argsort(heights), strict=False):
         at = (*valleys[place], heights[place])[:2]
         axes.plot(*at, **style.DATA)
+        nudge = (0, 8) if at[1] < np.mean(axes.get_ylim()) else (0, -17)
         axes.annotate(
-            letter, at, (0, 8), textcoords="offset points", ha="center", weight="bold", size=12
+            letter, at, nudge, textcoords="offset points", ha="center", weight="bold", size=12
         )
     swatch = style.START | {"color": "white", "markeredgecolor": style.GREY, "markeredgewidth": 1}
     style.key(axes, {"an end (A: lowest)": style.DATA, "has not settled": swatch})

@@ -73,16 +73,16 @@ class DataPanel:
         predicted = self._near(parameters[0] + data.columns[self.few] @ parameters[1:])
         if self.single:
             x = data.x[self.few]
-            faint = {"linewidth": 0.7, "alpha": 0.6} if len(x) > 20 else {}
+            faint: Look = {"linewidth": 0.7, "alpha": 0.6} if len(x) > 20 else {}
             inside = np.clip(predicted, bottom, top)
             axes.plot(segments(x, x), segments(y, inside), **style.RESIDUAL | faint)
             self.draw_lines(axes, parameters, style.RUN | {"linewidth": 2.4})
         else:
-            axes.plot(y, predicted, **points_look(len(y)) | {"color": style.ORANGE})
+            axes.plot(y, predicted, color=style.ORANGE, linestyle="", marker="o", markersize=3.5)
         if predicted.min() < top and predicted.max() > bottom:
             return True
         above = predicted.min() >= top
-        arrow = style.GONE | {"marker": "^" if above else "v"}
+        arrow: Look = style.GONE | {"marker": "^" if above else "v"}
         axes.plot(0.5, 0.96 if above else 0.04, transform=axes.transAxes, **arrow)
         return False
 

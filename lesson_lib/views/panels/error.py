@@ -34,7 +34,13 @@ def draw_background(
         axes.set_xscale("symlog", linthresh=1, linscale=0.35)
     if logarithmic:
         axes.set_yscale("log")
-    axes.set(xlim=(-0.12 if stretched else -0.02 * last, max(last, 1) * 1.04), ylim=heights)
+    axes.set(
+        xlim=(
+            -0.12 if stretched else -0.02 * last,
+            max(last, 1) ** (1.03 if stretched else 1) * 1.04,
+        ),
+        ylim=heights,
+    )
     notes = [" (log scale)" if scale else "" for scale in (stretched, logarithmic)]
     style.label(axes, title, across + notes[0], up + notes[1])
     decades = int(np.log10(max(last, 1)))
@@ -48,4 +54,4 @@ def draw(axes: Axes, trail: Trail, look: style.Look, per_step: float = 1) -> Non
     errors = np.maximum(
         trail.errors, axes.get_ylim()[0] * (1.3 if axes.get_yscale() == "log" else 1)
     )
-    draw_trail(axes, trail.steps * per_step, errors, look)
+    draw_trail(axes, (trail.steps * per_step, errors), look)

@@ -76,6 +76,8 @@ class Terrain:
                 *grid, heights, levels, colors=style.PALE, linewidths=0.9, linestyles="-"
             )
             if labelled:
+                darker = [(0.43, 0.43, 0.43, shade) for shade in np.linspace(0.22, 0, len(levels))]
+                axes.contourf(*grid, heights, np.r_[low - 1, levels], colors=darker, zorder=0)
                 axes.clabel(
                     lines, levels[1::2].tolist(), fmt=style.tick, fontsize=8.5, colors="#555"
                 )
@@ -83,10 +85,16 @@ class Terrain:
     def draw_surface(self, axes: Any, up: str) -> None:
         grid, heights = self.heights
         axes.computed_zorder = False
-        look = {"color": "#dddddd", "edgecolor": style.PALE, "linewidth": 0.3, "alpha": 0.7}
+        look = {
+            "color": "#eeeeee",
+            "edgecolor": style.GREY,
+            "linewidth": 0.25,
+            "alpha": 0.6,
+            "shade": False,
+        }
         axes.plot_surface(*grid, heights, rcount=20, ccount=20, **look)
         axes.set(xlim=self.bounds[0], ylim=self.bounds[1], zlim=style.padded(self.span, 0.01))
-        axes.view_init(elev=32, azim=-62)
+        axes.view_init(elev=32, azim=-50)
         axes.set_box_aspect(None, zoom=0.9)
         axes.grid(False)
         axes.figure.text(
@@ -95,12 +103,13 @@ class Terrain:
         for axis, name in zip((axes.xaxis, axes.yaxis, axes.zaxis), (*self.names, up), strict=True):
             axis.set_label_text(name, size=10.5, color=style.INK, parse_math=False)
             axis.labelpad = -2
-            axis.set_major_locator(MaxNLocator(3))
+            axis.set_pane_color("white")
+            axis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
             axis.set_major_formatter(FuncFormatter(lambda value, _: style.tick(value)))
         axes.tick_params(labelsize=9, pad=-1, colors=style.INK)
 
     def draw_on_surface(self, axes: Any, parameters: Array, heights: Array) -> None:
-        inside = ((self.bounds[:, 0] <= parameters) & (parameters <= self.bounds[:, 1])).all(axis=1)
-        path = np.where(inside[:, None], np.c_[parameters, heights], np.nan)
+        path = np.c_[parameters, heights]
+        path[(parameters != parameters.clip(*self.bounds.T)).any(axis=1)] = np.nan
         axes.plot(*path.T, **style.RUN)
         axes.plot(*path[-1:].T, **style.NOW)

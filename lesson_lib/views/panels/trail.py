@@ -34,15 +34,19 @@ def some_steps(last: float, most: int) -> Array:
     return np.unique(np.r_[0:first, np.geomspace(first, last, most - first).round()])
 
 
-def draw_trail(axes: Axes, x: Any, y: Any, look: Look = style.RUN, dots: bool = False) -> None:
+def draw_trail(axes: Axes, path: Any, look: Look = style.RUN, dots: bool = False) -> None:
     """A path with a mark at its end, or at the edge where it leaves the panel for good."""
-    if not len(x):
-        return
+    x, y = path
     (left, right), (bottom, top) = axes.get_xlim(), axes.get_ylim()
     inside = (left <= x) & (x <= right) & (bottom <= y) & (y <= top)
     last_seen = int(np.flatnonzero(inside)[-1]) if inside.any() else 0
     x, y = x[: last_seen + 8], y[: last_seen + 8]  # later steps still cross the panel, at first
-    marks = {"marker": "o", "markersize": 4, "markeredgewidth": 0, "markevery": slice(1, DOTTED)}
+    marks: Look = {
+        "marker": "o",
+        "markersize": 4,
+        "markeredgewidth": 0,
+        "markevery": slice(1, DOTTED),
+    }
     axes.plot(x, y, **look, **(marks if dots else {}))
     if look is style.COMPARED:
         return
@@ -58,7 +62,7 @@ def _mark_exit(axes: Axes, crossing: Array, look: Look) -> None:
     if np.isfinite(way).all():
         reach = np.nanmin(np.abs(((way > 0) - inner) / way))
         turn = np.degrees(np.arctan2(-way[0], way[1]))
-        arrow = style.GONE | {"marker": (3, 0, turn), "color": look["color"]}
+        arrow: Look = style.GONE | {"marker": (3, 0, turn), "color": look["color"]}
         axes.plot(*(inner + reach * way), transform=axes.transAxes, **arrow)
 
 

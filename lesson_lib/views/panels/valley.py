@@ -54,22 +54,15 @@ class ValleyPanel:
             return
         for ring in self.draw_contours(axes, self.error, finely=True):
             axes.fill(*ring.T, color=style.GREY, alpha=0.028, linewidth=0)
-        for share, level in zip(RINGS, self.levels, strict=True):
-            if 0.2 <= share <= 1 and level > self.error.least:
-                at = self.centre + self.reach * np.sqrt(
-                    (level - self.error.least) / self.rise(self.reach)
-                )
-                box = {"facecolor": "white", "edgecolor": "none", "pad": 0.6, "alpha": 0.8}
-                words = style.tick(level)
+        box = {"facecolor": "white", "edgecolor": "none", "pad": 0.6, "alpha": 0.8}
+        last = self.centre
+        for level in self.levels:
+            share = np.sqrt(max(level - self.error.least, 0) / self.rise(self.reach))
+            at = self.centre + share * self.reach
+            if share < 1.1 and (np.abs(at - last) / (self.high - self.low) > (0.15, 0.06)).any():
+                words, last = style.tick(level), at
                 axes.text(
-                    *at,
-                    words,
-                    size=8.5,
-                    color="#555",
-                    ha="center",
-                    va="center",
-                    bbox=box,
-                    clip_on=True,
+                    at[0], at[1], words, size=8.5, color="#555", ha="center", va="center", bbox=box
                 )
 
     def draw_contours(self, axes: Axes, error: SquaredError, finely: bool = False) -> list[Array]:
@@ -94,7 +87,10 @@ class ValleyPanel:
         reaches = ways * lengths[:, None] * sizes
         to_start = (self.start - self.centre) / sizes
         along = np.abs(ways @ to_start) / (np.linalg.norm(to_start) or 1)
-        return reaches[np.argmax(np.sqrt(self.rise(reaches)) * lengths * (1.05 - along**4))]
+        upright = 0.4 + np.abs(ways[:, 1])  # labels are wide, so more fit above one another
+        return reaches[
+            np.argmax(np.sqrt(self.rise(reaches)) * lengths * (1.05 - along**4) * upright)
+        ]
 
     def _rounded(self, level: float) -> float:
         for digits in 2, 3, 4:

@@ -120,11 +120,11 @@ class FunctionScene(DescentScene):
                 error_panel.draw(panel, trail, style.RUN)
             else:
                 if pinned:
-                    draw_trail(panel, *self.on_map(self.trail(pinned)), style.COMPARED)
+                    draw_trail(panel, self.on_map(self.trail(pinned)), style.COMPARED)
                 self.draw_landmarks(panel, settings)
-                draw_trail(panel, *self.on_map(trail), dots=name == "path")
+                draw_trail(panel, self.on_map(trail), dots=name == "path")
         place = ", ".join(number(round(value, 6)) for value in trail.parameters[-1])
-        now = f"at p = ({place}) the value is {number(trail.errors[-1])}."
+        now = f"at {place if self.count == 1 else f'({place})'} the value is {number(trail.errors[-1])}."
         return self.caption(
             settings, trail, now, self.run(settings).verdict, self.handles(settings)
         )

@@ -99,7 +99,8 @@ class ByHand(Scene):
                 verdict + "Make it as small as you can, then press Reveal.",
                 handles=handles,
             )
-        verdict += f"The least possible error is {number(least)}, for {equation(data, self.best.parameters, 4)}."
+        best = equation(data, self.best.parameters, 4)
+        verdict += f"The least possible error is {number(least)}, for {best}."
         return Caption(readout, verdict, "converged" if error <= 1.02 * least else "", handles)
 
     def _draw_squares(self, axes: Any, line: Array) -> None:
@@ -110,5 +111,5 @@ class ByHand(Scene):
         sides = np.abs(y - predicted) * (width / WIDTH) / (height / HEIGHT)
         far = x + np.where(x < self.ends.mean(), sides, -sides)
         corners = np.array([[x, y], [far, y], [far, predicted], [x, predicted]]).transpose(2, 0, 1)
-        squares = PolyCollection(corners, color=style.SKY, alpha=0.3, linewidth=0)
+        squares = PolyCollection(list(corners), color=style.SKY, alpha=0.3, linewidth=0)
         axes.add_collection(squares, autolim=False)

@@ -152,7 +152,7 @@ class LineScene(DescentScene):
             handles.append(Handle("start", words, self.panels.index("path"), x, y))
         if self.movable:
             data, row = self._points(settings), settings["row"]
-            x, y = data.x[row], data.y[row]
+            x, y = float(data.x[row]), float(data.y[row])
             words = f"Data point {row + 1}, at ({number(x)}, {number(y)}). Enter picks the next."
             handles.append(Handle("point", words, self.panels.index("line"), x, y))
         return handles
@@ -215,8 +215,8 @@ class LineScene(DescentScene):
                 if comparison:
                     own_units = self.in_own_units(comparison[0], comparison[1].parameters)
                     path = self.in_view(settings, own_units.clip(-1e50, 1e50))
-                    draw_trail(panel, *path[:, self.shown].T, style.COMPARED)
-                draw_trail(panel, *self.on_map(trail), dots=True)
+                    draw_trail(panel, path[:, self.shown].T, style.COMPARED)
+                draw_trail(panel, self.on_map(trail), dots=True)
             elif name == "error":
                 self.draw_least(panel, settings)
                 if comparison:

@@ -57,7 +57,8 @@ class FastForward(LineScene):
         gap = outlook.error.factor.gap(
             outlook.parameters_at(step, start, settings["learning_rate"])
         )
-        reason = f"After {count(step, 'step')} the line is typically {self.data.amount(float(gap), 2)} from the best line."
+        off = self.data.amount(float(gap), 2)
+        reason = f"After {count(step, 'step')} the line is typically {off} from the best line."
         return Verdict("unfinished", reason, f"It needs {count(needed - step, 'more step')}.")
 
     def caption(self, *parts: Any) -> Any:

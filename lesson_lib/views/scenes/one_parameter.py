@@ -84,16 +84,18 @@ class Parabola(Scene):
 
     def draw_frame(self, axes: list[Any], settings: Settings) -> Caption:
         steps = whole_number(settings.get("step", 0), "The step", least=0)
-        run = descend(self.objective, settings["slope"], settings.get("learning_rate", 1), steps)
+        rate = settings.get("learning_rate", 1)
+        run = descend(self.objective, settings["slope"], rate, steps)
         slope, error = run.final[0], run.errors[-1]
         derivative = self.objective.gradient(slope)[0]
         self.panel.draw_fit(axes[0], np.array([self.intercept, slope]))
         reach = np.array([-0.2, 0.2]) * np.ptp(self.slopes)
         axes[1].plot(slope + reach, error + derivative * reach, **style.TANGENT)
-        draw_trail(axes[1], run.parameters[:, 0], run.errors, dots=True)
+        draw_trail(axes[1], (run.parameters[:, 0], run.errors), dots=True)
 
         derivative = round(derivative, 9)
-        readout = f"At slope {number(slope)} the error is {number(error)} and its derivative is {number(derivative)}."
+        readout = f"At slope {number(slope)} the error is {number(error)}"
+        readout += f" and its derivative is {number(derivative)}."
         if derivative == 0:
             verdict = "The tangent is level: this is the bottom."
         else:
@@ -102,7 +104,7 @@ class Parabola(Scene):
         if run.steps:
             before = run.parameters[-2]
             pull = number(round(self.objective.gradient(before)[0], 9))
-            sum_ = f"{number(before[0])} - {number(settings['learning_rate'])} × ({pull}) = {number(slope)}"
+            sum_ = f"{number(before[0])} - {rate:g} × ({pull}) = {number(slope)}"
             verdict = f"Step {run.steps}: slope - rate × derivative = {sum_}. {verdict}"
         words = (
             f"The {'starting ' if 'step' in settings else ''}slope, {number(settings['slope'])}."

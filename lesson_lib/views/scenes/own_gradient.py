@@ -62,7 +62,9 @@ class OwnGradientScene(LineScene):
         return error if settings.get("correct") else Objective(error.value, gradient)
 
     def descend(self, settings: Settings) -> Run:
-        return descend(self.objective(settings), **self.options(settings) | {"batch_size": None})
+        options = self.options(settings)
+        del options["batch_size"]
+        return descend(self.objective(settings), **options)
 
     def comparison(self, settings: Settings) -> tuple[Settings, Trail]:
         return settings, self.trail(settings | {"correct": True})
@@ -97,7 +99,7 @@ class OwnGradientScene(LineScene):
                 ):
                     reason = (
                         f"At step {step:,} your function gives {_listed(given)}, but the error's "
-                        f"real slope there is {_listed(real)}. Changing the rate will not mend that."
+                        f"real gradient there is {_listed(real)}."
                     )
                     return Verdict("wrong gradient", reason, advice)
         except FunctionFailed as problem:

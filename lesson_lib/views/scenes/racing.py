@@ -103,7 +103,7 @@ class Race(Scene):
         for (name, look), run in zip(self.looks.items(), runs, strict=True):
             per_pass = _steps_in_a_pass(run.plan.objective, run.plan.batch_size)
             trail = trail_of(run, passes * per_pass, most=240)
-            draw_trail(axes[0], *self.single.on_map(trail), look)
+            draw_trail(axes[0], self.single.on_map(trail), look)
             error_panel.draw(axes[1], trail, look, per_step=1 / per_pass)
             errors.append(f"{name} {number(trail.errors[-1], 3)}")
             verdicts.append(

@@ -67,5 +67,5 @@ class Samples(Scene):
         miss = round(float(np.sqrt(np.mean((lines[:, 1] - 3) ** 2))), 9)
         return Caption(
             f"Best line: {equation(data, best, 4)}. True line: {equation(data, truth, 4)}.",
-            f"Over {SAMPLES} samples, the best slope is typically {number(miss, 2)} from the true one.",
+            f"Over {SAMPLES} samples, the best slope is typically {number(miss, 2)} off.",
         )

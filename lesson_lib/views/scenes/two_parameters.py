@@ -1,4 +1,4 @@
-"""Both parameters: the error as a bowl, beside its contours and the line that a point stands for."""
+"""Both parameters: the error as a bowl, its contours, and the line that a point stands for."""
 
 from typing import Any
 
