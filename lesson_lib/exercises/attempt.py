@@ -2,8 +2,8 @@
 
 import io
 import warnings
-from collections.abc import Callable
-from contextlib import redirect_stderr, redirect_stdout
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any
@@ -14,6 +14,7 @@ from lesson_lib.exercises.answers import Answer, NotNumbers, read, same
 from lesson_lib.exercises.catalogue import Case
 
 MOST_PRINTED = 400
+LARGEST_KEPT = 1_000_000  # numbers in one array; copying more would keep the learner waiting
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,22 @@ class Beginning(io.StringIO):
 
     def close(self) -> None:
         """Stays open, so that it can still be read."""
+
+
+@contextmanager
+def arrays_put_back(function: Callable) -> Iterator[None]:
+    """Undo what the function does to the notebook's arrays, as when it writes `y` for its `Y`."""
+    kept = [
+        (array, array.copy())
+        for array in list(getattr(function, "__globals__", {}).values())
+        if type(array) is np.ndarray and array.dtype.kind in "iuf" and array.size <= LARGEST_KEPT
+    ]
+    try:
+        yield
+    finally:
+        for array, original in kept:
+            if array.flags.writeable and not np.array_equal(array, original):
+                array.flat = original
 
 
 def attempt(function: Callable, case: Case) -> Attempt:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from lesson_lib.exercises import explanations
-from lesson_lib.exercises.attempt import Attempt, attempt
+from lesson_lib.exercises.attempt import Attempt, arrays_put_back, attempt
 from lesson_lib.exercises.catalogue import EXERCISES, Exercise
 from lesson_lib.exercises.diagnosis import find_mistake, is_right, observe, solve
 from lesson_lib.exercises.feedback import Feedback
@@ -28,7 +28,8 @@ def check(name: str, function: Callable) -> Feedback:
     exercise = EXERCISES[name]
     if not callable(function):
         return explanations.not_a_function(exercise)
-    with np.errstate(all="ignore"):  # wrong answers overflow, and so do the known mistakes
+    # Wrong answers overflow, and so do the known mistakes.
+    with np.errstate(all="ignore"), arrays_put_back(function):
         return _judge(exercise, function)
 
 

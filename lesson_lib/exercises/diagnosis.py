@@ -85,6 +85,11 @@ def observe(
             "It is close, but not close enough. If it rounds, leave that for printing; if it "
             "nudges, try a smaller nudge."
         )
+    if wrong is not attempts[0]:
+        return (
+            "It was right on an earlier input. What is different about this one: its size, a "
+            "zero, a negative number? Look for a number in your code that should be an argument."
+        )
     return (
         "Work this input through by hand, and print your values on the way to see where they part."
     )

@@ -75,7 +75,7 @@ def worked(exercise: Exercise, tried: Attempt, expected: Answer | None = None) -
         digits = next((n for n in (4, 7) if show(expected, n) != show(tried.answer, n)), 4)
         rows["Expected"] = [show(expected, digits)]
         rows["Returned"] = [] if tried.no_numbers else [show(tried.answer, digits)]
-    rows["Left"] = [f"{names[place]} = {show(new, 4)}" for place, new in tried.changed.items()]
+    rows["Changed"] = [f"{names[place]} = {show(new, 4)}" for place, new in tried.changed.items()]
     rows["Printed"] = _tidy(tried.printed)
     return "\n".join(
         f"  {'' if later else label:<10}{line}"

@@ -60,6 +60,10 @@ def column(values: Array) -> Array:
 
 SUMMED = instead("average", np.sum)
 TURNED = after("derivative", np.negative)
+SQUARED = [
+    before("derivative", lambda residuals, x, by=by: (by * residuals**2, x))
+    for by in (1, -1, 0.5, -0.5)
+]
 ONE_TERM = [
     instead("average", lambda terms: terms[0] / len(terms)),
     instead("average", lambda terms: terms[-1] / len(terms)),
@@ -261,10 +265,7 @@ MISTAKES = [
         "squared-residual",
         "squares the residuals in the gradient, which then cannot tell too high from too low.",
         "The square belongs to the error. What is left of a square once you take its derivative?",
-        [
-            before("derivative", lambda residuals, x, by=by: (by * residuals**2, x))
-            for by in (1, -1, 0.5, -0.5)
-        ],
+        [*SQUARED, *in_one_half(*SQUARED)],
     ),
     Mistake(
         "swapped",
@@ -355,9 +356,13 @@ MISTAKES = [
     ),
     Mistake(
         "missing-start",
-        "leaves the start out of the history, which is one entry short.",
+        "leaves the start out of the history.",
         "What should the history hold before the first step is taken?",
-        [after("descent", lambda history: history[1:])],
+        [
+            after("descent", lambda history: history[1:]),
+            after("descent", lambda history: [np.zeros(2), *history[1:]]),
+            around("descent", lambda *given: (*given[:-1], given[-1] + 1), lambda rows: rows[1:]),
+        ],
     ),
     CHANGED_INPUT,
     Mistake(
