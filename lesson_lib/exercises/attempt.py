@@ -54,7 +54,7 @@ def arrays_put_back(function: Callable) -> Iterator[None]:
     finally:
         for array, original in kept:
             if array.flags.writeable and not np.array_equal(array, original):
-                array.flat = original
+                array.flat[:] = original.ravel()
 
 
 def attempt(function: Callable, case: Case) -> Attempt:
