@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from lesson_lib.datasets.arrays import as_rows
+from lesson_lib.datasets.dataset import as_rows
 from lesson_lib.datasets.table import Table
 
 PLAIN_NUMBER = re.compile(r"[-+]?\d*\.?\d*([eE][-+]?\d+)?")

@@ -108,7 +108,7 @@ def numeric_names(file: Any, *, sheet: str | None = None) -> tuple[str, ...]:
 
 def _numeric_names(grid: Grid) -> tuple[str, ...]:
     names = grid.header.names
-    return tuple(names[place] for place in np.flatnonzero(grid.numeric()))
+    return tuple(names[place] for place in np.flatnonzero(grid.numeric))
 
 
 def _read_rows(
@@ -126,7 +126,7 @@ def _read_rows(
     notes = [
         *(source.notes if isinstance(source, Sheet) else ()),
         *_left_out(header.lines_above + grid.lines[text].tolist(), "text, not data"),
-        *_left_out(total_lines, "a total or other summary"),
+        *_left_out(total_lines, "a total or a footnote"),
     ]
     if text.any() or totals.any():
         grid = grid.only(~text & ~totals)

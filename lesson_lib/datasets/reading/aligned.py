@@ -22,15 +22,21 @@ def split_words(line: str) -> list[str]:
 def splitter(sample: Sequence[str]) -> Callable[[str], list[str]]:
     """A function that splits lines like these: by position if they line up, else at any space."""
     data = [line for line in sample if looks_like_data(split_words(line))]
+    # Where the header agrees that wide gaps divide the cells, "Room 101" is one cell.
+    widths = {len(PHRASE.findall(line)) for line in data}
+    headed = widths <= {len(PHRASE.findall(line)) for line in sample if line not in data}
+    wide = len(widths) == 1 and headed and all(looks_like_data(PHRASE.findall(d)) for d in data)
+    cell = PHRASE if wide else WORD
     spans: list[Span] = []
-    for start, end in sorted(word.span() for line in data for word in WORD.finditer(line)):
+    for start, end in sorted(found.span() for line in data for found in cell.finditer(line)):
         if spans and start <= spans[-1][1]:
             spans[-1] = (spans[-1][0], max(end, spans[-1][1]))
         else:
             spans.append((start, end))
-    crowded = any(looks_like_data(line[slice(*span)].split()) for line in data for span in spans)
+    cells = (line[start:end] for line in data for start, end in spans)
+    crowded = not wide and any(looks_like_data(split_words(cell)) for cell in cells)
     if len(spans) < 2 or crowded or any("\t" in line for line in data):
-        width = max((len(split_words(line)) for line in data), default=0)
+        width = max((len(cell.findall(line)) for line in data), default=0)
         return partial(_split_loosely, width=width)
     return partial(_split_by_position, spans=spans)
 
@@ -42,11 +48,15 @@ def _split_loosely(line: str, width: int) -> list[str]:
 
 def _split_by_position(line: str, spans: list[Span]) -> list[str]:
     """Position tells which cell of a row is empty, and which words make up one name."""
+    words = split_words(line)
+    if len(words) == len(spans) and "  " not in line.strip():
+        return words
     words = _split_loosely(line, len(spans))
     numbers = len(number_places(words))
-    if len(words) == len(spans) and numbers in (0, len(words)):
+    phrases = len(PHRASE.findall(line))
+    if len(words) == len(spans) and len(words) in (numbers, phrases):
         return words
-    if not line.startswith(" ") and "  " not in line.strip() and len(words) <= len(spans):
+    if phrases == 1 and not line.startswith(" ") and len(words) <= len(spans):
         return words  # typed in later, with no care for the columns
     cells = [""] * len(spans)
     for phrase in PHRASE.finditer(line):

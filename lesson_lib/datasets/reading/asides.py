@@ -9,8 +9,8 @@ LAST_ROWS = 5  # where a sum or a mean is looked for
 
 
 def find_asides(grid: Grid) -> tuple[Mask, Mask]:
-    """Which rows are text, and which sum up the others."""
-    numeric, words, kinds = grid.numeric(), grid.words, grid.kinds
+    """The rows to set aside: those of text alone, and those that hold a number."""
+    numeric, words, kinds = grid.numeric, grid.words, grid.kinds
     rows = np.arange(len(kinds))
     label_column = (kinds != Kind.EMPTY).argmax(axis=1)
     label, label_misplaced = kinds[rows, label_column], numeric[label_column]
@@ -34,9 +34,13 @@ def find_asides(grid: Grid) -> tuple[Mask, Mask]:
             own, sums = grid.values[row, filled], np.nansum(above[:, filled], axis=0)
             # With no label, a row must not be taken for a sum by chance, as (3, 6) after (1, 2)
             # and (2, 4) would be.
-            telling = misfit[row] or (len(above) > 3 and sums.all() and filled.sum() > 1)
+            telling = (
+                words[row, label_column[row]]
+                and label_misplaced[row]
+                or (len(above) > 3 and sums.all() and filled.sum() > 1)
+            )
             totals[row] |= telling and np.allclose(own, sums, rtol=1e-9, atol=0)
             if label[row] == Kind.REMARK:
                 means = sums / np.maximum((~np.isnan(above[:, filled])).sum(axis=0), 1)
                 totals[row] |= any(np.allclose(own, v, rtol=5e-3, atol=0) for v in (sums, means))
-    return text & ~(totals & has_number) | totals & ~has_number, totals & has_number
+    return (text | totals) & ~has_number, (text | totals) & has_number

@@ -25,7 +25,7 @@ def choose(
     grid: Grid, x: Column | Sequence[Column] | None, y: Column | None
 ) -> tuple[list[int], int, list[str]]:
     """The places of the x columns and of the y column, and notes on the columns left out."""
-    names, numeric = grid.header.names, grid.numeric()
+    names, numeric = grid.header.names, grid.numeric
     asked = x if isinstance(x, Iterable) and not isinstance(x, str) else [] if x is None else [x]
     features = [_find(column, names) for column in asked]
     target = None if y is None else _find(y, names)
@@ -38,9 +38,9 @@ def choose(
         return features, target, []
 
     questioned = (grid.kinds == Kind.QUESTION).any(axis=0)
-    has_words = grid.words.any(axis=0)
+    has_words = np.asarray(grid.words.any(axis=0))
     usable = numeric | questioned & ~has_words
-    reasons = {place: "text" if has_words[place] else "empty" for place in np.flatnonzero(~usable)}
+    reasons = {int(p): "text" if has_words[p] else "empty" for p in np.flatnonzero(~usable)}
     free = [place for place in range(len(names)) if usable[place] and place not in chosen]
     needed = (not features) + (target is None)
     for place in list(free):
@@ -70,9 +70,10 @@ def choose(
 def _why_not_data(grid: Grid, place: int) -> str:
     title, has_header = grid.header.titles[place], bool(grid.header.cells)
     values = grid.values[grid.numbers[:, place], place]
-    if has_header and not title and len(values) < len(grid.lines) / 2:
-        return "mostly empty"
     first = not grid.kinds[:, :place].any()
+    beside_the_table = not first and not grid.kinds[:, place - 1].any()
+    if (beside_the_table or has_header and not title) and len(values) <= len(grid.lines) / 2:
+        return "mostly empty"
     identifier = has_header and (title or first) and IDENTIFIER.fullmatch(title)
     if identifier and (values % 1 == 0).all() and (title or len(np.unique(values)) == len(values)):
         return "row numbers"

@@ -50,7 +50,7 @@ def _marks_shown(kinds: np.ndarray) -> set[str]:
 
 def _decimal_mark(grid: Grid, column: int, mark: str) -> str | None:
     """The column's own evidence counts first, then the other columns', then the separator."""
-    own, others = _marks_shown(grid.kinds[:, column]), _marks_shown(grid.kinds[:, grid.numeric()])
+    own, others = _marks_shown(grid.kinds[:, column]), _marks_shown(grid.kinds[:, grid.numeric])
     separator = grid.source.separator
     if own:
         return own.pop() if len(own) == 1 else None

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain, dropwhile, islice
 
 import numpy as np
@@ -31,23 +32,23 @@ class Grid:
     kinds: NDArray[np.uint8]
     too_long: Mask
 
-    @property
+    @cached_property
     def words(self) -> Mask:
         return (self.kinds >= Kind.WORD) & (self.kinds < Kind.NUMBER)
 
-    @property
+    @cached_property
     def numbers(self) -> Mask:
         return self.kinds >= Kind.NUMBER
 
+    @cached_property
     def numeric(self) -> Mask:
         """Which columns hold numbers, allowing for a stray word."""
-        numbers = self.numbers
-        words = self.words[numbers.any(axis=1)]
-        return numbers.sum(axis=0) >= np.maximum(words.sum(axis=0), 1)
+        words = self.words & self.numbers.any(axis=1, keepdims=True)
+        return self.numbers.sum(axis=0) >= np.maximum(words.sum(axis=0), 1)
 
     def only(self, rows: Mask) -> "Grid":
-        arrays = self.lines, self.values, self.kinds, self.too_long
-        kept = [array[rows] for array in arrays]
+        values, kinds = np.asfortranarray(self.values[rows]), np.asfortranarray(self.kinds[rows])
+        kept = self.lines[rows], values, kinds, self.too_long[rows]
         return Grid(self.source, self.header, self.units, *kept)
 
     def quote(self, row: int, column: int) -> str:
@@ -68,7 +69,9 @@ def read_grid(
             progress(header.first_line + len(batches) * BATCH)
     if not batches:
         raise ValueError("The table has a header but no rows. Add a row of numbers for each case.")
-    return Grid(source, header, units, *map(np.concatenate, zip(*batches, strict=True)))
+    # Stored by column, a tall table is several times as quick to search.
+    arrays = (np.asfortranarray(np.concatenate(parts)) for parts in zip(*batches, strict=True))
+    return Grid(source, header, units, *arrays)
 
 
 def _batches(

@@ -13,6 +13,7 @@ from lesson_lib.datasets.reading import aligned
 from lesson_lib.datasets.reading.cells import Row, looks_like_data, number_places, word_places
 from lesson_lib.datasets.reading.source import MOST_COLUMNS, TOO_WIDE
 
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 SEPARATORS = "\t;| ,"  # a comma comes last, because it also stands inside numbers
 SAMPLE_CHARACTERS, SAMPLE_LINES = 100_000, 300
 
@@ -34,8 +35,9 @@ class Text:
 
 
 def read_text(content: bytes) -> Text:
-    # Left free to choose among all encodings, the library garbles small Windows files.
-    match = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
+    # Left to choose and to rank by itself, the library garbles small files that are mostly digits.
+    matches = from_bytes(content, cp_isolation=ENCODINGS, threshold=10)
+    match = min(matches, key=lambda match: ENCODINGS.index(match.encoding), default=None)
     encoding = match.encoding.replace("utf_8", "utf_8_sig") if match else ""
     start = _opened(content, encoding).read(SAMPLE_CHARACTERS) if match else ""
     if not match or len(re.findall(r"[\0-\x08\x0e-\x19]", start)) > len(start) / 50:
@@ -70,6 +72,12 @@ def _find_separator(sample: list[str]) -> str:
     most = max(map(len, data.values()))
     separator = next(mark for mark in SEPARATORS if len(data[mark]) > most * 0.75)
     widths = {mark: set(map(len, data[mark])) for mark in SEPARATORS}
+    headed = {
+        mark: any(len(row) in widths[mark] and not number_places(row) for row in tables[mark])
+        for mark in (separator, ",")
+    }
+    if headed[","] and not headed[separator] and len(data[","]) == most:
+        separator = ","  # the other mark only divides a list inside a cell
     if max(widths[separator]) > MOST_COLUMNS:
         raise ValueError(TOO_WIDE)
     tabs_only_align = len(widths["\t"]) > 1 or len(data["\t"]) < len(data[" "])

@@ -31,7 +31,8 @@ class Sheet:
 
     def rows(self) -> Iterator[Row]:
         if self.sheet.height:
-            for line, values in enumerate(self.sheet.iter_rows(preserve_errors=True), 1):
+            rows = self.sheet.iter_rows(preserve_errors=True)
+            for line, values in enumerate(rows, 1):
                 yield line, list(map(_as_text, values))
 
 
