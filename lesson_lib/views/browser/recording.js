@@ -9,3 +9,9 @@ window.showRecording = async (target, packed) => {
   target.replaceChildren();
   render({ model, el: target });
 };
+
+// The style sheet takes its theme from JupyterLab's attribute. Here the device chooses.
+const darkDevice = matchMedia("(prefers-color-scheme: dark)");
+const followDevice = () => (document.documentElement.dataset.jpThemeLight = !darkDevice.matches);
+darkDevice.addEventListener("change", followDevice);
+followDevice();
