@@ -1,0 +1,353 @@
+# %% [markdown]
+# # 3. Synthetic data
+#
+# **Does it work when we know the truth?** About 30 minutes.
+#
+# Before we question the textbook's program, we should see gradient descent succeed. The way to test
+# a method is on *synthetic* data: numbers that we make from a line of our own, to see whether it
+# finds that line again. We follow a widely copied tutorial, which takes $y = 4 + 3x$ and adds a
+# random amount, called *noise*, to each $y$.
+
+# %% alt="alt="A hundred dots in a narrow band that rises from about 4.5 to about 10.5 as x goes from 0 to 2.""
+import matplotlib.pyplot as plt
+import numpy as np
+
+from lesson_lib.views.style import INK, ORANGE
+
+random = np.random.RandomState(0)  # the 0 is a seed: it gives the same random numbers every time
+x = 2 * random.rand(100)  # rand(100) is 100 numbers, spread evenly between 0 and 1
+y = 4 + 3 * x + random.rand(100)
+start = random.randn(2)  # a random intercept and slope, for descent to start from
+
+plt.figure(figsize=(5, 2.6))
+plt.plot(x, y, ".", color=INK)
+plt.xlabel("x")
+plt.ylabel("y")
+plt.show()
+
+# %% [markdown]
+# ## The loop
+#
+# Descent is shown only the dots. It is not told about the 4 or the 3. It begins with a random line,
+# and repeats the step from lesson 2 a thousand times. Finding parameters from data in this way is
+# called *training* the model.
+#
+# Here is the whole method. The list `history` is not needed for the answer. It keeps every line on
+# the way, so that we can see afterwards what happened.
+
+# %%
+learning_rate = 0.01
+intercept, slope = start
+history = [(intercept, slope)]
+
+for _ in range(1000):  # _ is the usual name for a counter that is never used
+    residuals = y - (intercept + slope * x)
+    by_intercept = -residuals.mean()
+    by_slope = -(residuals * x).mean()
+    intercept = intercept - learning_rate * by_intercept
+    slope = slope - learning_rate * by_slope
+    history.append((intercept, slope))
+
+print(f"start:  intercept {start[0]:.9f}, slope {start[1]:.9f}")
+print(f"finish: intercept {intercept:.9f}, slope {slope:.9f}")
+
+# %% [markdown]
+# The slope began by leaning the wrong way, and ended at 2.95, close to our 3. The intercept is
+# 4.58, which is not so close to our 4. Keep that in mind; we shall come back to it.
+#
+# The loop is yours to edit. Try 10 steps, then 100, and put 1000 back before you go on.
+#
+# ## Watch the error fall
+#
+# The most useful picture in training is the error at each step. The history has all that we need to
+# draw it.
+
+
+# %% alt="alt="The error falls steeply from about 29 over the first hundred steps, and looks flat after step 200.""
+def error_of(intercept, slope):
+    return ((y - (intercept + slope * x)) ** 2).mean() / 2
+
+
+errors = [error_of(intercept, slope) for intercept, slope in history]
+
+plt.figure(figsize=(5, 2.6))
+plt.plot(errors, color=ORANGE)
+plt.xlabel("step")
+plt.ylabel("error")
+plt.show()
+
+# %% [markdown]
+# The error falls from 29.1 to 0.038. It cannot reach 0, because no line passes through all the
+# noisy dots.
+#
+# On this plot everything after step 200 is squashed against the floor. A *log scale* cures that: it
+# gives as much room to the fall from 1 to 0.1 as to the fall from 10 to 1. We shall use one from
+# now on.
+#
+# ## Build a slider
+#
+# What would another learning rate do? We could edit the loop again and again, but a slider is
+# quicker, and takes only two things. The first is a function that draws the picture for one rate.
+# In it, `descend` is the library's copy of the loop above, and the *run* that it returns holds the
+# history and its errors.
+
+# %% alt="alt="Error by step on a log scale for three rates. At 0.01 it sinks slowly, at 0.3 it drops to a floor within ten steps, and at 1 it climbs off the chart.""
+from lesson_lib import Dataset, SquaredError, descend
+
+data = Dataset(x, y)
+
+
+def show_run(learning_rate):
+    run = descend(SquaredError(data), start, learning_rate, max_steps=100)
+    plt.figure(figsize=(5, 1.9))
+    plt.plot(run.errors, color=ORANGE)
+    plt.yscale("log")
+    plt.ylim(0.01, 1000)  # fixed, so that runs can be compared
+    plt.title(f"learning rate {learning_rate:.3g}")
+    plt.xlabel("step")
+    plt.ylabel("error")
+    plt.show()
+
+
+show_run(0.01)
+show_run(0.3)
+show_run(1.0)
+
+# %% [markdown]
+# The first run is slow, and the second is good. In the third the error grows at every step: the run
+# *diverges*. Lesson 4 is about why.
+#
+# The second thing is the slider itself, from the package ipywidgets. `interactive` calls our
+# function again whenever the slider moves.
+#
+# **Before you move it:** does the error ever settle lower than it did at a rate of 0.3?
+
+# %% alt="alt="The error by step at the rate that the slider is set to, at first 0.1.""
+from ipywidgets import FloatLogSlider, interactive
+
+# The ends are powers of ten: min=-3 is 0.001 and max=0 is 1.
+slider = FloatLogSlider(0.1, min=-3, max=0, description="Rate", continuous_update=False)
+interactive(show_run, learning_rate=slider)
+
+# %% [markdown]
+# <details><summary>What you should see</summary>
+#
+# No. The picture is redrawn each time you let go, and every run that settles does so at the same
+# floor, 0.038. The rate decides how soon you reach the bottom, if at all. It does not move the
+# bottom.
+#
+# </details>
+#
+# ## Three views of one run
+#
+# The library's *explorer* works in the same way, with more to see. Here is the tutorial's run as a
+# line through the data, as a path across the contours, and as an error curve.
+#
+# **Before you press Play:** the run has 1,000 steps. After how many will the line look right? When
+# you have watched it, drag the ring on the black square to start from somewhere else.
+
+# %%
+from lesson_lib import explore
+
+explore(data, start, learning_rate=0.01, max_steps=1000, controls=["step", "start"])
+
+# %% [markdown]
+# <details><summary>What you should see</summary>
+#
+# By step 200 or so the line lies among the dots, and the other 800 steps hardly move it. From any
+# other start the path heads for the same star. It first drops into the long *valley* of the bowl,
+# and then turns and creeps along the valley's floor.
+#
+# </details>
+#
+# The words under the picture are the *verdict*. For a line there is also an exact formula for the
+# minimum, which is what statistics software uses, so the library can say how a run did. (Most
+# models have no such formula. That is why descent is worth learning.)
+#
+# A run has *converged* when the gap between its line and the best one is under 0.1% of the spread
+# of $y$. The tutorial's run is close, but *unfinished*: it would converge at step 2,065.
+#
+# ## Write it yourself
+#
+# Now build the loop from three small functions. Try not to look back at it.
+#
+# ### Exercise: gradient
+#
+# A notebook does not know what you defined in another, so begin by writing the gradient once more,
+# from memory if you can.
+
+# %%
+from lesson_lib import check
+
+
+def gradient(x, y, intercept, slope):
+    """Return a pair: the error's derivative by the intercept, then by the slope."""
+    ### BEGIN SOLUTION
+    residuals = y - (intercept + slope * x)
+    return -residuals.mean(), -(residuals * x).mean()
+    ### END SOLUTION
+
+
+# %%
+check("gradient", gradient)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# The derivative by the intercept is minus the mean residual. The derivative by the slope is minus
+# the mean of residual times $x$.
+#
+# </details>
+#
+# In the next picture **your function takes the steps**, and the dotted run is the correct one. Run
+# the cell again whenever you change your function.
+#
+# **Once the two paths agree, break it on purpose.** Where will the path go if you leave out both
+# minus signs? Try it, and then put them back.
+
+# %%
+explore(data, (0, 4), learning_rate=0.3, max_steps=200, gradient=gradient, controls=["step"])
+
+# %% [markdown]
+# <details><summary>What you should see</summary>
+#
+# With a correct gradient, your orange path covers the dotted one and ends on the star. Without the
+# minus signs it sets off in exactly the opposite direction, climbs the bowl and leaves the picture.
+# No learning rate can mend that.
+#
+# </details>
+#
+# ### Exercise: step
+
+
+# %%
+def step(x, y, intercept, slope, learning_rate):
+    """Return a pair: the intercept and the slope after one step downhill."""
+    ### BEGIN SOLUTION
+    by_intercept, by_slope = gradient(x, y, intercept, slope)
+    return intercept - learning_rate * by_intercept, slope - learning_rate * by_slope
+    ### END SOLUTION
+
+
+# %%
+check("step", step)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# Call your `gradient` once, and give a name to each half of its answer:
+# `first, second = gradient(...)`. Then move each parameter against its own derivative.
+#
+# </details>
+#
+# ### Exercise: descent
+
+
+# %%
+def descent(x, y, start, learning_rate, steps):
+    """Return a list of (intercept, slope) pairs: the start, then one more for each step."""
+    ### BEGIN SOLUTION
+    visited = [start]
+    for _ in range(steps):
+        intercept, slope = visited[-1]
+        visited.append(step(x, y, intercept, slope, learning_rate))
+    return visited
+    ### END SOLUTION
+
+
+# %%
+check("descent", descent)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# Make a list that holds just `start`. Then, `steps` times over, call your `step` on the newest pair
+# and append what it returns.
+#
+# </details>
+#
+# <details><summary>Another hint</summary>
+#
+# The newest entry of a list `a` is `a[-1]`. The `return` goes after the loop, not inside it.
+#
+# </details>
+#
+# ## Why is the intercept not 4?
+#
+# **Question.** We made the data with `y = 4 + 3 * x + random.rand(100)`, and descent found an
+# intercept of 4.58. What is the main reason?
+#
+# <details><summary>The run was unfinished</summary>
+#
+# That is a very small part of it. The best line's intercept is 4.558, so finishing the run would
+# take off only 0.018.
+#
+# </details>
+#
+# <details><summary>A hundred rows are too few</summary>
+#
+# That is a small part of it, about 0.06. With a million rows the intercept would still be nowhere
+# near 4.
+#
+# </details>
+#
+# <details><summary>The noise is never negative</summary>
+#
+# Right. `rand` gives numbers between 0 and 1, so on average the noise lifts every dot by 0.5. The
+# true line through the middle of the dots is $y = 4.5 + 3x$. Descent was right, and our expectation
+# was wrong.
+#
+# </details>
+#
+# Even a finished run misses the true line a little, because it sees only one *sample*: one batch of
+# random dots. Below, the left picture is one sample. The right picture has a mark for the best line
+# of each of 15 samples.
+#
+# **Before you move the Rows slider:** what will more rows do to the scatter of the marks? And more
+# **Noise**? The **Sample** slider draws other dots by the same recipe.
+
+# %%
+from lesson_lib import scenes
+
+scenes.noise_and_rows()
+
+# %% [markdown]
+# <details><summary>What you should see</summary>
+#
+# More rows pull the marks in around the true line's cross. More noise spreads them out, and also
+# moves the cross to the right, since this noise only ever adds. With no noise, every sample gives
+# exactly 4 and 3.
+#
+# No amount of descent removes this scatter. Descent finds the best line for the data that you have.
+#
+# </details>
+#
+# ## Predicting outside the data
+#
+# The tutorial ends by using its line at $x = 2.5$.
+
+# %%
+print(f"prediction at 2.5: {intercept + slope * 2.5:.8f}")
+print(f"the data run from x = {x.min():.2f} to {x.max():.2f}")
+
+# %% [markdown]
+# The true line gives 12 there, so the prediction is good. But we know that only because we made the
+# data. There are no dots beyond 2, and nothing in them says that the pattern stays straight.
+# Predicting outside the data is called *extrapolation*, and it is a matter of trust. The best line
+# for the five people of lesson 1 would have a child of 100 cm weigh −14.5 kg.
+#
+# ## Recap
+#
+# - Gradient descent is a loop: residuals, gradient, step, and round again.
+# - Keep a history, and plot the error on a log scale.
+# - Test a method on data whose answer you know, and make sure that you really know it.
+# - The best line for a sample is near the true line, and more rows bring it nearer.
+#
+# | Here | In Python | As others write it |
+# |---|---|---|
+# | running the loop | `descent(...)` | training, fitting, learning, optimizing |
+# | start | `start` | initialization, $\theta^{(0)}$ |
+# | a step that uses every row once | `step(...)` | an *epoch* of batch gradient descent |
+# | error curve | `errors` | loss curve, learning curve |
+#
+# Next: [4. The learning rate](04_the_learning_rate.ipynb)

@@ -1,0 +1,313 @@
+# %% [markdown]
+# # 5. Height and weight
+#
+# **Why does the textbook get 71.5 kg?** About 25 minutes.
+#
+# Back to the five people of lesson 1, from chapter 6 of *Data Science Algorithms in a Week*
+# (Packt). For a sixth person of 172 cm, the book's program predicts 71.5 kg and statistics software
+# predicts 67 kg. Today we run the book's method ourselves, and try everything we know to make it do
+# better.
+
+# %% alt="alt="Five people's weights against their heights, with two lines. The book's line is shallow and the software's is steep. At 172 cm the book's is 4.5 kg higher.""
+import matplotlib.pyplot as plt
+
+from lesson_lib import check, datasets
+from lesson_lib.views.style import GREEN, GREY, INK, ORANGE
+
+people = datasets.height_weight()
+
+plt.figure(figsize=(5, 2.8))
+plt.plot(people.x, people.y, "o", color=INK)
+plt.axline((172, 71.45), slope=0.4096, color=ORANGE, label="the book")
+plt.axline((172, 66.97), slope=1.1317, color=GREEN, linestyle="--", label="the software")
+plt.axvline(172, color=GREY, linestyle=":")
+plt.xlabel("height (cm)")
+plt.ylabel("weight (kg)")
+plt.legend()
+plt.show()
+
+# %% [markdown]
+# ## The book's loop
+#
+# Here is the book's method with the book's settings, written with our names. It uses plain lists
+# and no NumPy, so it needs an inner loop to go through the people. `1e-6` is Python's way to write
+# 0.000001, a millionth.
+
+# %%
+heights = [180, 174, 184, 168, 178]
+weights = [75, 71, 83, 63, 70]
+
+intercept, slope = 1, 1
+learning_rate, tolerance, max_steps = 1e-6, 0.001, 100
+
+steps = 0
+while steps < max_steps:
+    intercept_move, slope_move = 0, 0
+    for height, weight in zip(heights, weights, strict=True):  # one person at a time
+        residual = weight - (intercept + slope * height)
+        intercept_move += learning_rate * residual
+        slope_move += learning_rate * residual * height
+    intercept += intercept_move
+    slope += slope_move
+    steps += 1
+    if abs(intercept_move) <= tolerance and abs(slope_move) <= tolerance:
+        break
+
+print(f"after {steps} steps: intercept {intercept:.9f}, slope {slope:.9f}")
+print(f"at 172 cm: {intercept + slope * 172:.8f} kg")
+
+# %% [markdown]
+# Those are the book's own digits. The loop differs from ours of lesson 3 in three ways, and each is
+# a suspect: it adds where we subtracted, it sums where we took a mean, and it can stop before its
+# steps run out.
+#
+# ## The first suspect: the sign
+#
+# **Question.** We wrote `intercept - learning_rate * by_intercept`. This loop has
+# `intercept += intercept_move`. Is it walking uphill?
+#
+# <details><summary>Yes: a step must always subtract</summary>
+#
+# A step must subtract the *derivative*. But look at what is added here. It is made from the
+# residuals themselves, and our derivative was *minus* their mean.
+#
+# </details>
+#
+# <details><summary>No: two minus signs have cancelled</summary>
+#
+# Right. Our derivative has a minus sign in front, and our step subtracts it. Subtracting minus
+# something is adding it. The book leaves out both signs, and goes the same way.
+#
+# </details>
+#
+# <details><summary>It makes no difference, since the residuals are squared</summary>
+#
+# They are squared in the error, but not in its derivatives. The sign matters: in lesson 3, one
+# wrong sign sent the path up the side of the bowl.
+#
+# </details>
+#
+# ## The second suspect: the sum
+#
+# The loop adds up five terms and never divides by five. It is descending half the **sum** of the
+# squared residuals, where we use half their **mean**. That is the same bowl, five times as tall,
+# with its minimum in the same place. Every derivative is five times ours.
+#
+# Both customs are common. It matters only when you borrow someone's learning rate.
+#
+# ### Exercise: convert the rate
+
+
+# %%
+def mean_rate(summed_rate, rows):
+    """Return the rate that, with a mean, takes the same steps as `summed_rate` does with a sum."""
+    ### BEGIN SOLUTION
+    return summed_rate * rows
+    ### END SOLUTION
+
+
+# %%
+check("mean_rate", mean_rate)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# A move is the rate times the derivative. Going from a sum to a mean makes the derivative `rows`
+# times smaller. What must happen to the rate, for the move to stay the same?
+#
+# </details>
+#
+# We can test both suspects together. The library's `descend` subtracts and takes means, as you do.
+# With the converted rate it should land exactly where the book's loop did.
+
+# %%
+from lesson_lib import SquaredError, descend
+
+run = descend(SquaredError(people), (1, 1), learning_rate=5e-6, max_steps=100, tolerance=0.001)
+print(f"after {run.steps} steps: intercept {run.final[0]:.9f}, slope {run.final[1]:.9f}")
+
+# %% [markdown]
+# Every digit agrees, so the sign and the sum are innocent. For the rest of this lesson we use the
+# book's sum, so that its rates mean what they do in the book. Errors will read five times as large
+# as in lesson 1.
+#
+# ## The third suspect: the stopping rule
+#
+# A program does not know where the minimum is, so it must guess when it has arrived. In lesson 2
+# the steps grew shorter as the bottom came near. The book turns that round: if a step is very
+# short, the bottom must be near. It stops after the first step in which neither parameter changes
+# by more than 0.001. That threshold is the *tolerance*.
+#
+# ### Exercise: should it stop?
+#
+# Write the rule as a function. `old` and `new` are arrays, each holding an intercept and a slope.
+
+
+# %%
+def should_stop(old, new, tolerance):
+    """Return True if neither parameter changed by more than `tolerance`, up or down."""
+    ### BEGIN SOLUTION
+    return abs(new - old).max() <= tolerance
+    ### END SOLUTION
+
+
+# %%
+check("should_stop", should_stop)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# `new[0] - old[0]` is the change in the intercept, and `abs` removes its sign. Both changes must be
+# small. A change of exactly `tolerance` counts as small.
+#
+# </details>
+#
+# Now watch the book's run. The minimum and the verdict are hidden, so you see no more than the
+# program does. Leave **Reveal** until the end of the lesson.
+#
+# **Before you press Play:** the run starts at intercept 1 and slope 1. Which of the two will move
+# more?
+
+# %%
+from lesson_lib import explore
+
+book = SquaredError(people, reduction="sum")
+explore(book, (1, 1), 1e-6, max_steps=100, tolerance=0.001, controls=["step"], hidden=True)
+
+# %% [markdown]
+# <details><summary>What you should see</summary>
+#
+# The slope does nearly all the moving, from 1 to 0.41, and the path runs straight down the map. The
+# intercept goes from 1 to 0.997. The line starts far above the chart and comes down among the dots,
+# the steps shrink, and the error curve levels off. It looks like a run that has arrived.
+#
+# </details>
+#
+# ## Can better settings save it?
+#
+# The software's line has an error of 12.3 on this scale, and the book's has 53.7. There are three
+# settings to try: the rate, the tolerance and the start.
+#
+# ### The rate
+#
+# A millionth looks timid. **Before you move the Learning rate slider:** how near to 67 kg will a
+# larger rate bring the prediction? Read it under the picture.
+
+# %%
+explore(
+    book,
+    start=(1, 1),
+    learning_rate=1e-6,
+    max_steps=100,
+    tolerance=0.001,
+    controls=["learning_rate"],
+    rates=(1e-7, 2e-5),
+    hidden=True,
+)
+
+# %% [markdown]
+# <details><summary>What you should see</summary>
+#
+# Not near. At 1e-5, ten times the book's rate, the prediction is 70.5 kg. At 1.3e-5 the run blows
+# up, for the stability limit is only 1.278e-5. The book had good reason to be timid.
+#
+# Smaller rates are worse. At 1e-7 the 100 steps run out with the prediction at 91.7 kg. That is the
+# rate in the book's printed listing, although its text and its results use 1e-6.
+#
+# </details>
+#
+# ### The tolerance
+#
+# Perhaps the rule is too easily satisfied. This run may take up to 10,000 steps. **Before you move
+# the Tolerance slider:** what will it predict if it is never told to stop? At the far left the
+# tolerance is 0, which turns the rule off.
+
+# %%
+explore(book, (1, 1), 1e-6, max_steps=10_000, tolerance=0.001, controls=["tolerance"], hidden=True)
+
+# %% [markdown]
+# <details><summary>What you should see</summary>
+#
+# A stricter tolerance gains less than a kilogram. With none at all, the run takes all 10,000 steps
+# and predicts 70.58 kg. The error curve is flat from about step 50 to the end.
+#
+# </details>
+#
+# ### The start
+#
+# In lesson 3 every start led to the same line. **Before you drag the ring on the black square:**
+# will that be so here? Try it far to the left, and then higher and lower.
+
+# %%
+explore(book, (1, 1), 1e-6, max_steps=100, tolerance=0.001, controls=["start"], hidden=True)
+
+# %% [markdown]
+# <details><summary>What you should see</summary>
+#
+# Wherever you put it, the path runs straight up or down to the floor of the valley, and stops.
+# Moving the start left or right gives a different line each time.
+#
+# </details>
+#
+# Here are the same trials as numbers. Add starts of your own to the list.
+
+# %%
+for start in [(25, 1), (1, 1), (-50, 1), (-100, 1), (-150, 1)]:
+    run = descend(book, start, learning_rate=1e-6, max_steps=100, tolerance=0.001)
+    intercept, slope = run.final
+    print(
+        f"from intercept {start[0]:4} to {intercept:7.2f}:  "
+        f"error {run.errors[-1]:4.1f}, {intercept + slope * 172:.1f} kg at 172 cm"
+    )
+
+# %% [markdown]
+# Each run keeps the intercept that it was given. A start near the software's intercept, −127.7,
+# does well, but to choose it you would have to know the answer already.
+#
+# **Question.** The steps become tiny, the error curve goes flat, and different starts end at
+# different lines. What can you conclude from that?
+#
+# <details><summary>The error has many local minima</summary>
+#
+# That is the book's guess, and the evidence fits it: runs that had each fallen into a hollow of
+# their own would look just like this. But would anything else look like this? Think of curve C in
+# lesson 4.
+#
+# </details>
+#
+# <details><summary>The program has a bug</summary>
+#
+# We have checked its sign and its sum, and the library's loop gave the same digits. It is doing
+# just what it was told.
+#
+# </details>
+#
+# <details><summary>Only that the ground is nearly level where the runs stop</summary>
+#
+# Right. A step is the rate times the gradient, so a tiny step means that this product is tiny, and
+# no more. The bottom of a hollow would do that. So would a very gentle hillside, taken at a very
+# small rate.
+#
+# </details>
+#
+# Now go back to the book's run and press **Reveal**. The star is far from where the run stopped,
+# and the verdict has an opinion about why. In the next lesson we test it, rather than take its
+# word.
+#
+# ## Recap
+#
+# - The book's loop is correct gradient descent. It gets 71.5 kg because it stops after 28 steps,
+#   with the intercept almost where it began.
+# - A sum and a mean have the same minimum, but need different rates.
+# - A stopping rule tells you that the steps have become short. It cannot tell you why.
+# - Neither the rate nor the tolerance brings the prediction to 67 kg, and the start does so only by
+#   luck.
+#
+# | Here | In Python | As others write it |
+# |---|---|---|
+# | tolerance | `tolerance` | `tol`, $\varepsilon$ ("epsilon") |
+# | stopping rule | `should_stop(...)` | convergence criterion |
+# | most steps allowed | `max_steps` | `max_iter`, number of epochs |
+# | sum of squared residuals | `reduction="sum"`, which halves it | SSE, RSS |
+#
+# Next: [6. Scaling](06_scaling.ipynb)
