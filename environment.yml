@@ -4,7 +4,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python>=3.11
+  - python=3.13  # Binder understands only an exact version
   - pip
   - pip:
       - .  # the dependencies are listed once, in pyproject.toml

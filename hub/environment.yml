@@ -4,7 +4,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python>=3.11
+  - python=3.13
   - jupyterhub>=5,<7
   - configurable-http-proxy
   - nbgitpuller

@@ -23,7 +23,9 @@ from pathlib import Path
 from jupyterhub.singleuser import main
 from lesson_lib.course.copies import copy_lessons
 
-copy_lessons(Path.home() / "my-lessons")
+folder = Path.home() / "my-lessons"
+folder.mkdir(mode=0o700, exist_ok=True)  # on many systems, classmates can read a home folder
+copy_lessons(folder)
 main()
 """
 c.Spawner.cmd = [sys.executable, "-P", "-c", START]

@@ -118,7 +118,7 @@ def test_nbgrader_gives_each_submission_its_marks(handout):
 def worked_by_hand(learner):
     """The assignment's answers, with none of the library's descent."""
     flats = my_flats(learner)
-    x, y = flats.x.ravel(), flats.y
+    x, y = flats.x, flats.y
     scaled, slope = (x - x.mean()) / x.std(), 0.0
     for _ in range(5):
         slope += 0.3 * ((y - slope * scaled) * scaled).mean()

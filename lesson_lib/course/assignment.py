@@ -26,11 +26,18 @@ from lesson_lib.descent.squared_error import SquaredError
 TOLERANCE = 1e-3  # four significant digits are always within this
 
 
+class Refused(ValueError):
+    """A notebook shows just the message, since a traceback would only alarm."""
+
+    def _render_traceback_(self) -> list[str]:
+        return [str(self)]
+
+
 def my_flats(learner: str) -> Dataset:
     """Twelve made-up flats, always the same ones for the same name."""
     name = str(learner).strip().casefold()
     if not name:
-        raise ValueError('Put your sign-in name between the quotes, as in: learner = "ada"')
+        raise Refused('Put your sign-in name between the quotes, as in: learner = "ada"')
     # The legacy generator gives the same numbers in every version of NumPy, so also the marker's.
     random = np.random.RandomState(list(sha256(name.encode()).digest()))
     area = np.round(random.uniform(20, 60) + random.uniform(40, 120) * random.rand(12))
@@ -88,17 +95,17 @@ def right_answers(learner: str) -> dict[str, float]:
 
 def typed_number(name: str, cells: Sequence[str]) -> float:
     """The number in the latest `name = 12.34` among these cells."""
-    typed = ast.Constant(None)
+    typed: ast.expr = ast.Constant(None)
     for cell in cells:
         with suppress(SyntaxError):
             for statement in ast.parse(cell).body:
                 match statement:
                     case ast.Assign([ast.Name(target)], value) if target == name:
-                        typed = value  # type: ignore[assignment]
+                        typed = value
     try:
         return float(ast.literal_eval(typed))
     except (TypeError, ValueError):
-        raise ValueError(
+        raise Refused(
             f"Type the number itself, with no commas or units, as in: {name} = 1234.5"
         ) from None
 
@@ -115,7 +122,7 @@ def hand_in(name: str) -> None:
     learner = Path(shell.starting_dir).parent.name  # nbgrader runs in autograded/NAME/assignment
     right = right_answers(learner)[name]
     if not math.isclose(given, right, rel_tol=TOLERANCE):
-        raise AssertionError(
+        raise Refused(
             f"For the flats of {learner!r} the answer is {right:.5g}, not {given:.5g}. "
             f"The name in this notebook is {shell.user_ns.get('learner')!r}."
         )

@@ -38,7 +38,7 @@ DATA = """\
 from lesson_lib.course.assignment import hand_in, my_flats
 
 flats = my_flats(learner)
-x, y = flats.x.ravel(), flats.y
+x, y = flats.x, flats.y
 print("x, area in m²:", x)
 print("y, rent in €: ", y)"""
 
