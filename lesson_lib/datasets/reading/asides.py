@@ -10,37 +10,47 @@ LAST_ROWS = 5  # where a sum or a mean is looked for
 
 def find_asides(grid: Grid) -> tuple[Mask, Mask]:
     """The rows to set aside: those of text alone, and those that hold a number."""
-    numeric, words, kinds = grid.numeric, grid.words, grid.kinds
-    rows = np.arange(len(kinds))
+    rows = np.flatnonzero(grid.words.any(axis=1))  # only these can have a label
+    kinds, words, has_number = grid.kinds[rows], grid.words[rows], grid.numbers.any(axis=1)
     label_column = (kinds != Kind.EMPTY).argmax(axis=1)
-    label, label_misplaced = kinds[rows, label_column], numeric[label_column]
-    has_number = grid.numbers.any(axis=1)
-    wordy = ~has_number & words.any(axis=1) & ~(kinds == Kind.QUESTION).any(axis=1)
-    alone = (kinds != Kind.EMPTY).sum(axis=1) == 1
+    label, misplaced = grid.kinds[rows, label_column], grid.numeric[label_column]
+    is_word = grid.words[rows, label_column]
+    wordy = ~has_number[rows] & ~(kinds == Kind.QUESTION).any(axis=1)
 
-    text = (label == Kind.COMMENT) & (label_misplaced | ~has_number) | wordy & alone
-    totals = (label == Kind.TOTAL) | (label == Kind.REMARK) & label_misplaced
-    misfit = words[:, numeric].any(axis=1) | grid.too_long
-    good = np.flatnonzero(has_number & ~misfit & ~totals)
-    if good.size:
-        last = good[-1]
-        after_a_gap = grid.lines - grid.lines[last] > rows - last
-        text |= (rows > last) & (wordy | after_a_gap & words[rows, label_column])
+    aside = np.zeros(len(grid.lines), bool)
+    aside[rows] = (
+        (label == Kind.TOTAL)
+        | (label == Kind.REMARK) & misplaced
+        | (label == Kind.COMMENT) & (misplaced | wordy)
+        | wordy & ((kinds != Kind.EMPTY).sum(axis=1) == 1)
+    )
 
-    for row in rows[-LAST_ROWS:]:
-        above = grid.values[:row][~(text | totals)[:row]]
-        filled = numeric & ~np.isnan(grid.values[row])
-        if len(above) > 1 and filled.any():
-            own, sums = grid.values[row, filled], np.nansum(above[:, filled], axis=0)
-            # With no label, a row must not be taken for a sum by chance, as (3, 6) after (1, 2)
-            # and (2, 4) would be.
-            telling = (
-                words[row, label_column[row]]
-                and label_misplaced[row]
-                or (len(above) > 3 and sums.all() and filled.sum() > 1)
-            )
-            totals[row] |= telling and np.allclose(own, sums, rtol=1e-9, atol=0)
-            if label[row] == Kind.REMARK:
-                means = sums / np.maximum((~np.isnan(above[:, filled])).sum(axis=0), 1)
-                totals[row] |= any(np.allclose(own, v, rtol=5e-3, atol=0) for v in (sums, means))
-    return (text | totals) & ~has_number, (text | totals) & has_number
+    sound = has_number & ~aside & ~grid.too_long
+    sound[rows] &= ~words[:, grid.numeric].any(axis=1)
+    last = len(sound) - 1 - sound[::-1].argmax()
+    after_a_gap = grid.lines[rows] - grid.lines[last] > rows - last
+    aside[rows] |= (rows > last) & (wordy | after_a_gap & is_word)
+
+    for row in range(len(aside))[-LAST_ROWS:]:
+        aside[row] |= _sums_up(grid, row, ~aside[:row])
+    return aside & ~has_number, aside & has_number
+
+
+def _sums_up(grid: Grid, row: int, data_above: Mask) -> bool:
+    """Whether a row holds the sums or the means of the data above it, in whatever language."""
+    label_column = (grid.kinds[row] != Kind.EMPTY).argmax()
+    remark = grid.kinds[row, label_column] == Kind.REMARK
+    misplaced = grid.words[row, label_column] and grid.numeric[label_column]
+    filled = np.flatnonzero(grid.numeric & grid.numbers[row])
+    for column in filled:
+        counted = data_above & grid.numbers[:row, column]
+        own, total = grid.values[row, column], grid.values[:row, column].sum(where=counted)
+        above = np.count_nonzero(counted)
+        if remark and above > 1:
+            fits = np.isclose(own, [total, total / above], rtol=5e-3, atol=0).any()
+        else:  # it must not be a sum by chance, as (3, 6) is after (1, 2) and (2, 4)
+            telling = above > 1 if misplaced else above > 3 and total and len(filled) > 1
+            fits = telling and np.isclose(own, total, rtol=1e-9, atol=0)
+        if not fits:
+            return False
+    return bool(filled.size)

@@ -55,6 +55,8 @@ def find_header(all_rows: Iterable[Row], separator: str) -> Header:
     first = rows.index(clean)
 
     top = _header_row(rows[: first + 1], data, numeric, width)
+    if top is not None and separator == " " and len(word_places(rows[top])) < width - 1:
+        top = top if len(rows[top]) >= width else None  # a title, too short to name the columns
     if top is None:
         while first and _is_data_with_gaps(rows[first - 1], numeric):
             first -= 1
@@ -122,7 +124,7 @@ def _names_columns(cells: list[str], numeric: set[int], width: int) -> bool:
 
 
 def _named_by_numbers(cells: list[str], data: list[list[str]]) -> bool:
-    """Whether a row is like "Country, 2019, 2020", "100m, 200m" or the "0, 1" that pandas writes."""
+    """Whether a row is like "Country, 2019, 2020", "100m, 200m" or pandas' "0, 1, 2" header."""
     places = sorted(number_places(cells))
     names = [cells[place] for place in places]
     others = [row[p] for row in data if row is not cells for p in places if p < len(row)]

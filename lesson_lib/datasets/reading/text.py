@@ -60,8 +60,8 @@ def _opened(content: bytes, encoding: str) -> io.TextIOWrapper:
 def _find_separator(sample: list[str]) -> str:
     """The separator that turns the most lines into numbers.
 
-    General sniffers look for rows of equal length instead, which misleads them where there is a
-    title, a decimal comma or a short row.
+    A general sniffer (CleverCSV) does not ask for numbers, and so goes wrong on "1,5 2,5", on tabs
+    mixed with spaces, and below a long preamble.
     """
     sample = [line.replace("\0", "") for line in sample]
     tables = {mark: [_split_line(line, mark) for line in sample] for mark in SEPARATORS}

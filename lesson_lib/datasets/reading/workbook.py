@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
+from typing import Any
 
 from python_calamine import (
     CalamineError,
@@ -31,7 +32,7 @@ class Sheet:
 
     def rows(self) -> Iterator[Row]:
         if self.sheet.height:
-            rows = self.sheet.iter_rows(preserve_errors=True)
+            rows: Iterator[Any] = self.sheet.iter_rows(preserve_errors=True)
             for line, values in enumerate(rows, 1):
                 yield line, list(map(_as_text, values))
 
