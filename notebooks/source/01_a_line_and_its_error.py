@@ -47,8 +47,9 @@ scenes.by_hand(people, squares=False)
 # *feature*, and what we want to predict (weight) is the *target*. The numbers that we are free to
 # choose, the intercept and the slope, are the model's *parameters*.
 #
-# The data come as two NumPy *arrays*. An array is like a list of numbers, except that arithmetic on
-# it is done to every number at once. Each position holds one person, or one *row* of the data.
+# The data come as two *arrays*, from NumPy, Python's package for numbers. An array is like a list
+# of numbers, except that arithmetic on it is done to every number at once. Each position holds one
+# person, or one *row* of the data.
 
 # %%
 heights, weights = people.x, people.y
@@ -91,7 +92,8 @@ check("predict", predict)
 # in place of `heights`, −16 and 0.5. Keep the four spaces at the start of the line.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## How far does it miss?
 #
 # The first person weighs 75 kg and our guess predicts 74, so it misses by 1 kg. A miss is called a
@@ -131,7 +133,8 @@ check("residuals", residuals)
 # the prediction out instead, put brackets around it before you subtract.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## One number for the whole line
 #
 # To compare two lines we need one score for each, not five residuals. The obvious thing to try is
@@ -148,8 +151,8 @@ check("residuals", residuals)
 #
 # <details><summary>It is not perfect, but no line could do better</summary>
 #
-# No. A level line at 72.4 kg, the mean weight, ignores height altogether, and its residuals add up
-# to 0 as well. The sum cannot tell a good line from a poor one.
+# No. A level line at 72.4 kg, the average weight, ignores height altogether, and its residuals add
+# up to 0 as well. The sum cannot tell a good line from a poor one.
 #
 # </details>
 #
@@ -159,7 +162,8 @@ check("residuals", residuals)
 # the line.
 #
 # </details>
-#
+
+# %% [markdown]
 # So we square each residual first. A square is never negative, so nothing cancels. Then we take the
 # *mean* (the average), so that the score does not grow just because there are more people. Last, we
 # halve it. Halving does not change which line wins, and it will tidy a formula in lesson 2. The
@@ -211,11 +215,12 @@ check("error", error)
 # own, on a line of its own.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## Find the best line
 #
 # The best line is the one with the least error. In the next picture each residual is drawn as a
-# real square, and the bar shows the error. Less blue means a lower bar.
+# real square, and the bar shows the error. The smaller the squares, the lower the bar.
 #
 # **Before you drag:** can you bring the error down to 0?
 #
@@ -233,11 +238,13 @@ scenes.by_hand(people)
 # −127.7 and a slope of 1.132.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## Back to the puzzle
 #
-# We can now score both answers. `SquaredError` is the library's version of the function that you
-# just wrote. Each line is given as a pair, the intercept first.
+# We can now score both answers. `SquaredError` comes from `lesson_lib`, this course's *library* of
+# ready-made code, and works out the same error as your function. Each line is given as a pair, the
+# intercept first. (In the `print`, `:.1f` rounds to one decimal place.)
 
 # %%
 from lesson_lib import SquaredError
@@ -247,12 +254,15 @@ lines = {"book": (0.9966, 0.40964), "software": (-127.688, 1.1317)}
 
 for name, (intercept, slope) in lines.items():
     at_172 = intercept + slope * 172
-    print(f"{name}: {at_172:.1f} kg at 172 cm, error {score.value((intercept, slope)):.2f}")
+    its_error = score.value((intercept, slope))
+    print(f"{name}: {at_172:.1f} kg at 172 cm, error {its_error:.2f}")
 
 # %% [markdown]
+# Which was nearer to the prediction that you noted at the start?
+#
 # The book's line has over four times the error of the software's. It is worse even than our guess.
-# Yet the book's program has no slip in it, and its whole purpose is to make the error small. Why
-# did it settle for that line?
+# Yet the whole purpose of the book's program is to make the error small. Why did it settle for that
+# line?
 #
 # To answer, we need to know how a program looks for a line when it cannot see the picture.
 #

@@ -7,8 +7,8 @@
 # which way to move. To keep the sums small we use three points, (1, 4), (2, 3) and (3, 8). For now
 # the intercept is held at 1, and only the slope can change.
 #
-# **Before you move the Slope slider:** as the line swings from too shallow to too steep, what will
-# its error do?
+# The second picture plots the error for every slope. **Before you move the Slope slider:** how will
+# the straight blue line lean when the error is least? And when the slope is too steep?
 
 # %%
 from lesson_lib import check, datasets, scenes
@@ -19,12 +19,16 @@ scenes.parabola(points, intercept=1, slope=0.5)
 # %% [markdown]
 # <details><summary>What you should see</summary>
 #
-# The error falls until the slope is 2, and then rises again. Each line on the left is a single
-# point on the right, and together those points make a U-shaped curve, a *parabola*.
+# The error is least at a slope of 2, and there the blue line is level. Before that it runs down to
+# the right, and after that it runs up.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## The steepness of the error
+#
+# Each line in the first picture is a single point in the second, and together those points make a
+# U-shaped curve, a *parabola*.
 #
 # The blue dash-dotted line is the *tangent*: the straight line that touches the curve at your point
 # and leans just as the curve does there. Its steepness is called the *derivative*. It answers one
@@ -34,8 +38,8 @@ scenes.parabola(points, intercept=1, slope=0.5)
 # - A **positive** derivative means that the error rises to the right. Lower the slope.
 # - At the bottom, the *minimum*, the tangent is level and the derivative is **zero**.
 #
-# Move the slider again and watch the derivative, under the picture. It is large far from the
-# bottom, and small near it.
+# Move the slider again and watch the derivative, under the picture. The nearer you are to the
+# bottom, the nearer it is to zero.
 #
 # Many books call the derivative "the slope of the error". That gives one word two meanings, so we
 # keep *slope* for the line through the data.
@@ -80,7 +84,7 @@ for size in [0.1, 0.01, 0.001, 0.0001]:
 
 # %%
 def nudge(function, at, size):
-    """Return the derivative of `function` at the number `at`, measured by a nudge of `size`."""
+    """Return the derivative of `function` at `at`, using a nudge of `size`."""
     ### BEGIN SOLUTION
     return (function(at + size) - function(at)) / size
     ### END SOLUTION
@@ -96,7 +100,8 @@ check("nudge", nudge)
 # brackets, and then divide.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## Work it out by algebra
 #
 # Nudging is approximate, and a model with a million parameters would need a million nudges. School
@@ -131,8 +136,8 @@ check("nudge", nudge)
 # ## Take a step
 #
 # Downhill is against the derivative's sign, so we subtract the derivative from the slope.
-# Subtracting the whole of −7 would fling the slope to 7.5, far up the other side. So we first
-# multiply it by a small number of our choosing, the *learning rate*:
+# Subtracting the whole of −7 would fling the slope to 7.5, far up the other side. To keep the move
+# short, we first multiply the derivative by a small number of our choosing, the *learning rate*:
 #
 # $$\text{new slope} = \text{slope} - \text{learning rate} \times \text{derivative}$$
 #
@@ -159,7 +164,8 @@ check("nudge", nudge)
 # No: that is the size of the move. Add it to the slope that you began with.
 #
 # </details>
-#
+
+# %% [markdown]
 # ### Exercise: next value
 
 
@@ -181,7 +187,8 @@ check("next_value", next_value)
 # derivative's own sign picks the direction.
 #
 # </details>
-#
+
+# %% [markdown]
 # The next picture shows the step that you worked by hand.
 #
 # **Before you press Next:** the learning rate stays at 0.1. Will the second step be longer than the
@@ -199,7 +206,8 @@ scenes.parabola(points, intercept=1, slope=0.5, learning_rate=0.1)
 # accord.
 #
 # </details>
-#
+
+# %% [markdown]
 # ---
 #
 # **This is a good place to pause.** You have seen the whole idea. What follows is the same thing,
@@ -211,11 +219,12 @@ scenes.parabola(points, intercept=1, slope=0.5, learning_rate=0.1)
 #
 # Now let the intercept move too. Every pair (intercept, slope) is a line, and every line has an
 # error. Think of the pair as a place on a map and of the error as the height of the ground there.
-# The parabola becomes a long bowl, shown on the left below.
+# The parabola becomes a bowl, shown in the first picture below. It is a stretched bowl, with steep
+# sides and a long, low *valley* between them.
 #
-# The middle picture is that bowl from above. As on a walker's map, each *contour* joins places of
-# equal height: here, lines of equal error. The picture on the right is the line that your place
-# stands for.
+# The second picture is that bowl from above. As on a walker's map, each grey loop, or *contour*,
+# joins places of equal height, which here means equal error. The third picture is the line that
+# your place stands for.
 #
 # **Before you drag the ring on the contours:** can two different lines have the same error? And
 # does the blue arrow, which points straight downhill, always point at the minimum?
@@ -233,6 +242,9 @@ scenes.bowl(points, start=(1, 0.5))
 # takes many steps, and works out the direction afresh at each.
 #
 # </details>
+
+# %% [markdown]
+# ## The gradient
 #
 # With two parameters there are two derivatives. For each, we nudge one parameter and hold the other
 # still. We have the one by the slope already. Nudging the intercept by $h$ raises every prediction
@@ -289,7 +301,8 @@ check("gradient", gradient)
 # derivatives begin with a minus sign.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## Recap
 #
 # - A derivative says how fast the error changes when one parameter is nudged.

@@ -6,18 +6,18 @@
 # Before we question the textbook's program, we should see gradient descent succeed. The way to test
 # a method is on *synthetic* data: numbers that we make from a line of our own, to see whether it
 # finds that line again. We follow a widely copied tutorial, which takes $y = 4 + 3x$ and adds a
-# random amount, called *noise*, to each $y$.
+# random amount, called *noise*, to each $y$. The lines that begin with `plt` draw the picture.
 
-# %% alt="alt="A hundred dots in a narrow band that rises from about 4.5 to about 10.5 as x goes from 0 to 2.""
+# %% alt="A hundred dots in a narrow band that rises from about 4.5 to about 10.5 as x goes from 0 to 2."
 import matplotlib.pyplot as plt
 import numpy as np
 
 from lesson_lib.views.style import INK, ORANGE
 
-random = np.random.RandomState(0)  # the 0 is a seed: it gives the same random numbers every time
-x = 2 * random.rand(100)  # rand(100) is 100 numbers, spread evenly between 0 and 1
+random = np.random.RandomState(0)  # gives the same random numbers every time
+x = 2 * random.rand(100)  # rand(100) is 100 random numbers between 0 and 1
 y = 4 + 3 * x + random.rand(100)
-start = random.randn(2)  # a random intercept and slope, for descent to start from
+start = random.randn(2)  # a random intercept and slope, to start from
 
 plt.figure(figsize=(5, 2.6))
 plt.plot(x, y, ".", color=INK)
@@ -63,9 +63,10 @@ print(f"finish: intercept {intercept:.9f}, slope {slope:.9f}")
 # draw it.
 
 
-# %% alt="alt="The error falls steeply from about 29 over the first hundred steps, and looks flat after step 200.""
+# %% alt="The error falls steeply from about 29 over the first hundred steps, and looks flat after step 200."
 def error_of(intercept, slope):
-    return ((y - (intercept + slope * x)) ** 2).mean() / 2
+    residuals = y - (intercept + slope * x)
+    return (residuals**2).mean() / 2
 
 
 errors = [error_of(intercept, slope) for intercept, slope in history]
@@ -88,10 +89,11 @@ plt.show()
 #
 # What would another learning rate do? We could edit the loop again and again, but a slider is
 # quicker, and takes only two things. The first is a function that draws the picture for one rate.
-# In it, `descend` is the library's copy of the loop above, and the *run* that it returns holds the
-# history and its errors.
+# It uses three things from the library. `Dataset` holds `x` and `y` together, and `SquaredError` is
+# their error. `descend` is the loop above, and returns a *run*: the history of one descent, with
+# its errors.
 
-# %% alt="alt="Error by step on a log scale for three rates. At 0.01 it sinks slowly, at 0.3 it drops to a floor within ten steps, and at 1 it climbs off the chart.""
+# %% alt="Error by step on a log scale for three rates. At 0.01 it sinks slowly, at 0.3 it drops to a floor within ten steps, and at 1 it climbs off the chart."
 from lesson_lib import Dataset, SquaredError, descend
 
 data = Dataset(x, y)
@@ -122,11 +124,12 @@ show_run(1.0)
 #
 # **Before you move it:** does the error ever settle lower than it did at a rate of 0.3?
 
-# %% alt="alt="The error by step at the rate that the slider is set to, at first 0.1.""
+# %% alt="The error by step at the rate that the slider is set to, at first 0.1."
 from ipywidgets import FloatLogSlider, interactive
 
 # The ends are powers of ten: min=-3 is 0.001 and max=0 is 1.
-slider = FloatLogSlider(0.1, min=-3, max=0, description="Rate", continuous_update=False)
+slider = FloatLogSlider(0.1, min=-3, max=0, description="Rate")
+slider.continuous_update = False  # redraw only when you let go
 interactive(show_run, learning_rate=slider)
 
 # %% [markdown]
@@ -137,7 +140,8 @@ interactive(show_run, learning_rate=slider)
 # bottom.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## Three views of one run
 #
 # The library's *explorer* works in the same way, with more to see. Here is the tutorial's run as a
@@ -155,17 +159,19 @@ explore(data, start, learning_rate=0.01, max_steps=1000, controls=["step", "star
 # <details><summary>What you should see</summary>
 #
 # By step 200 or so the line lies among the dots, and the other 800 steps hardly move it. From any
-# other start the path heads for the same star. It first drops into the long *valley* of the bowl,
-# and then turns and creeps along the valley's floor.
+# other start the path heads for the same star. It first drops into the valley, and then turns and
+# creeps along the valley's floor.
 #
 # </details>
-#
+
+# %% [markdown]
 # The words under the picture are the *verdict*. For a line there is also an exact formula for the
 # minimum, which is what statistics software uses, so the library can say how a run did. (Most
 # models have no such formula. That is why descent is worth learning.)
 #
-# A run has *converged* when the gap between its line and the best one is under 0.1% of the spread
-# of $y$. The tutorial's run is close, but *unfinished*: it would converge at step 2,065.
+# A run has *converged* when it has, for all practical purposes, arrived. The library's test is that
+# its predictions differ from the best line's by under 0.1% of the spread of $y$. The tutorial's run
+# is close, but *unfinished*: it would converge at step 2,065.
 #
 # ## Write it yourself
 #
@@ -198,7 +204,8 @@ check("gradient", gradient)
 # the mean of residual times $x$.
 #
 # </details>
-#
+
+# %% [markdown]
 # In the next picture **your function takes the steps**, and the dotted run is the correct one. Run
 # the cell again whenever you change your function.
 #
@@ -206,7 +213,14 @@ check("gradient", gradient)
 # minus signs? Try it, and then put them back.
 
 # %%
-explore(data, (0, 4), learning_rate=0.3, max_steps=200, gradient=gradient, controls=["step"])
+explore(
+    data,
+    start=(0, 4),
+    learning_rate=0.3,
+    max_steps=200,
+    gradient=gradient,
+    controls=["step"],
+)
 
 # %% [markdown]
 # <details><summary>What you should see</summary>
@@ -216,7 +230,8 @@ explore(data, (0, 4), learning_rate=0.3, max_steps=200, gradient=gradient, contr
 # No learning rate can mend that.
 #
 # </details>
-#
+
+# %% [markdown]
 # ### Exercise: step
 
 
@@ -239,13 +254,14 @@ check("step", step)
 # `first, second = gradient(...)`. Then move each parameter against its own derivative.
 #
 # </details>
-#
+
+# %% [markdown]
 # ### Exercise: descent
 
 
 # %%
 def descent(x, y, start, learning_rate, steps):
-    """Return a list of (intercept, slope) pairs: the start, then one more for each step."""
+    """Return a list of (intercept, slope) pairs: the start, then one per step."""
     ### BEGIN SOLUTION
     visited = [start]
     for _ in range(steps):
@@ -271,7 +287,8 @@ check("descent", descent)
 # The newest entry of a list `a` is `a[-1]`. The `return` goes after the loop, not inside it.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## Why is the intercept not 4?
 #
 # **Question.** We made the data with `y = 4 + 3 * x + random.rand(100)`, and descent found an
@@ -298,10 +315,13 @@ check("descent", descent)
 # was wrong.
 #
 # </details>
+
+# %% [markdown]
+# ## Noise and the number of rows
 #
-# Even a finished run misses the true line a little, because it sees only one *sample*: one batch of
-# random dots. Below, the left picture is one sample. The right picture has a mark for the best line
-# of each of 15 samples.
+# The noise lifts the true line to $y = 4.5 + 3x$. But even a finished run misses that line a
+# little, because it sees only one *sample*: one set of random dots. Below, the first picture is one
+# sample. The second has a mark for the best line of each of 15 samples.
 #
 # **Before you move the Rows slider:** what will more rows do to the scatter of the marks? And more
 # **Noise**? The **Sample** slider draws other dots by the same recipe.
@@ -321,7 +341,8 @@ scenes.noise_and_rows()
 # No amount of descent removes this scatter. Descent finds the best line for the data that you have.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## Predicting outside the data
 #
 # The tutorial ends by using its line at $x = 2.5$.

@@ -14,21 +14,31 @@
 from lesson_lib import check, datasets, explore
 
 data = datasets.synthetic()
-explore(data, (0, 4), 0.01, 100, controls=["learning_rate", "step"], rates=(0.005, 2), hidden=True)
+explore(
+    data,
+    start=(0, 4),
+    learning_rate=0.01,
+    max_steps=100,
+    controls=["learning_rate", "step"],
+    rates=(0.005, 2),
+    hidden=True,
+)
 
 # %% [markdown]
 # <details><summary>What you should see</summary>
 #
 # Ten times as large is much better, and a hundred times is a disaster. At 0.96 the path crosses the
 # valley on every step, and lands a little lower each time. At 0.97 it lands a little higher, and
-# never comes back. The border between the two is the *stability limit*, 0.968, and Reveal marks it
-# on the slider.
+# never comes back.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## Four ways to run
 #
-# Type each of these rates into the box above, and look at the path and the error curve together.
+# The border between runs that settle and runs that do not is the *stability limit*. Reveal marks it
+# on the slider. Type each of these rates into the box above, and look at the path and the error
+# curve together.
 #
 # | Rate | The run | Its path | Its error |
 # |---|---|---|---|
@@ -48,7 +58,7 @@ explore(data, (0, 4), 0.01, 100, controls=["learning_rate", "step"], rates=(0.00
 
 # %%
 def is_diverging(errors):
-    """Return True if the last error in the list is above the first, and False otherwise."""
+    """Return True if the last error in the list is above the first, else False."""
     ### BEGIN SOLUTION
     return errors[-1] > errors[0]
     ### END SOLUTION
@@ -64,12 +74,13 @@ check("is_diverging", is_diverging)
 # already True or False, so you can return it as it is.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## Where the limit comes from
 #
-# Why 0.968? It is easiest to see with one parameter, so go back to the three points of lesson 2,
-# with the intercept held at 1. The best slope was 2. Call the distance from it the *gap*: a slope
-# of 0.5 has a gap of −1.5.
+# The limit here is 0.968. Why that number? It is easiest to see with one parameter, so go back to
+# the three points of lesson 2, with the intercept held at 1. The best slope was 2. Call the
+# distance from it the *gap*: a slope of 0.5 has a gap of −1.5.
 #
 # | Slope | Gap | Derivative |
 # |---|---|---|
@@ -80,7 +91,8 @@ check("is_diverging", is_diverging)
 #
 # The derivative is always the same multiple of the gap, here 14/3, or about 4.67. That multiple is
 # the parabola's *curvature*. A tight, narrow parabola has a large curvature, and a wide, flat one
-# has a small curvature.
+# has a small curvature. It comes from the data: 14/3 is the mean of $x^2$ for our three points,
+# (1 + 4 + 9) / 3.
 #
 # $$\text{derivative} = \text{curvature} \times \text{gap}$$
 #
@@ -115,7 +127,8 @@ scenes.parabola(datasets.three_points(), intercept=1, slope=0.5, learning_rate=0
 # sides. Any higher, and the run climbs out of the parabola.
 #
 # </details>
-#
+
+# %% [markdown]
 # ### Exercise: the stability limit
 #
 # Now do it for any curvature. At which rate is the factor exactly −1?
@@ -139,7 +152,8 @@ check("stability_limit", stability_limit)
 # times the curvature come to?
 #
 # </details>
-#
+
+# %% [markdown]
 # ## A valley has two curvatures
 #
 # With two parameters, cut the bowl across its valley and you get a tight parabola. Cut it along the
@@ -154,7 +168,8 @@ from lesson_lib import SquaredError, forecast
 along, across = forecast(SquaredError(data)).curvatures
 print(f"curvature along the valley:  {along:.3f}")
 print(f"curvature across the valley: {across:.3f}")
-print(f"factors at a rate of 0.9:    {1 - 0.9 * along:.3f} along, {1 - 0.9 * across:.3f} across")
+print(f"factor along, at rate 0.9:   {1 - 0.9 * along:.3f}")
+print(f"factor across, at rate 0.9: {1 - 0.9 * across:.3f}")
 
 # %% [markdown]
 # There is the zigzag that you saw at 0.9: a negative factor across the valley, and a positive one
@@ -192,11 +207,12 @@ explore(
 # Ten times the rate needs a tenth of the steps: 423 at 0.1. The gain goes on until about 0.88,
 # which needs 45. After that the zigzag takes longer and longer to die away, and 0.96 needs 441.
 #
-# The fastest rate is close to the cliff. That is why verdicts advise about half the limit, which is
-# nearly as quick and much safer.
+# The fastest rate is close to the cliff. That is why verdicts advise about half the limit, which
+# here takes about twice the steps and is much safer.
 #
 # </details>
-#
+
+# %% [markdown]
 # ### A challenge: the minimum in ten steps
 #
 # No rate gets that run home in ten steps. Here are five other points, with a rounder bowl. Their
@@ -209,7 +225,15 @@ explore(
 from lesson_lib import Dataset
 
 rounder = Dataset([-2, -1, 0, 1, 2], [1, 2, 6, 7, 9])
-explore(rounder, (0, 0), 0.1, 10, controls=["learning_rate"], rates=(0.05, 1.5), hidden=True)
+explore(
+    rounder,
+    start=(0, 0),
+    learning_rate=0.1,
+    max_steps=10,
+    controls=["learning_rate"],
+    rates=(0.05, 1.5),
+    hidden=True,
+)
 
 # %% [markdown]
 # <details><summary>Hint</summary>
@@ -225,13 +249,14 @@ explore(rounder, (0, 0), 0.1, 10, controls=["learning_rate"], rates=(0.05, 1.5),
 # third at every step, and the run converges in 7 steps.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## With only the error curve
 #
 # A real model has too many parameters to draw, and nobody knows its curvatures or its minimum. All
 # you have is the error curve. Here are four runs, at rates of 0.01, 0.1, 0.8 and 1, shuffled.
 
-# %% alt="alt="Four error curves over 100 steps. A dips briefly and then climbs off the chart. B falls and is still falling at 0.09. C sinks slowly and stays above 1. D drops to a floor of 0.038 by step 20.""
+# %% alt="Four error curves over 100 steps. A dips briefly and then climbs off the chart. B falls and is still falling at 0.09. C sinks slowly and stays above 1. D drops to a floor of 0.038 by step 20."
 import matplotlib.pyplot as plt
 import numpy as np
 
@@ -241,7 +266,8 @@ from lesson_lib.views.style import ORANGE
 shuffled = np.random.RandomState(3).permutation([0.01, 0.1, 0.8, 1])
 figure, panels = plt.subplots(1, 4, figsize=(9, 2.4), sharey=True)
 for panel, letter, rate in zip(panels, "ABCD", shuffled, strict=True):
-    panel.plot(descend(SquaredError(data), (0, 4), rate, max_steps=100).errors, color=ORANGE)
+    run = descend(SquaredError(data), (0, 4), rate, max_steps=100)
+    panel.plot(run.errors, color=ORANGE)
     panel.set(title=letter, xlabel="step", yscale="log", ylim=(0.02, 100))
 panels[0].set_ylabel("error")
 plt.show()
@@ -269,14 +295,15 @@ plt.show()
 # the largest rate.
 #
 # </details>
-#
+
+# %% [markdown]
 # **Question.** Suppose that you had run only C. Its error falls smoothly, and more slowly towards
 # the end. What should you do next?
 #
 # <details><summary>Try a rate about three times as large</summary>
 #
 # Right. It costs one short run, and if the curve falls further you have learned that C was
-# crawling. Go on until a curve climbs, and then come back to the rate before it.
+# crawling. Go on until a curve climbs, and then come back to the rate before that one.
 #
 # </details>
 #
@@ -292,7 +319,8 @@ plt.show()
 # No. Every rate under the limit heads for the same minimum. A smaller one only takes longer.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## Recap
 #
 # - Each step multiplies the gap to the minimum by 1 − rate × curvature.

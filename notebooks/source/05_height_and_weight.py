@@ -8,7 +8,7 @@
 # predicts 67 kg. Today we run the book's method ourselves, and try everything we know to make it do
 # better.
 
-# %% alt="alt="Five people's weights against their heights, with two lines. The book's line is shallow and the software's is steep. At 172 cm the book's is 4.5 kg higher.""
+# %% alt="Five people's weights against their heights, with two lines. The book's line is shallow and the software's is steep. At 172 cm the book's is 4.5 kg higher."
 import matplotlib.pyplot as plt
 
 from lesson_lib import check, datasets
@@ -19,8 +19,8 @@ people = datasets.height_weight()
 plt.figure(figsize=(5, 2.8))
 plt.plot(people.x, people.y, "o", color=INK)
 plt.axline((172, 71.45), slope=0.4096, color=ORANGE, label="the book")
-plt.axline((172, 66.97), slope=1.1317, color=GREEN, linestyle="--", label="the software")
-plt.axvline(172, color=GREY, linestyle=":")
+plt.axline((172, 66.97), slope=1.1317, color=GREEN, ls="--", label="the software")
+plt.axvline(172, color=GREY, ls=":")
 plt.xlabel("height (cm)")
 plt.ylabel("weight (kg)")
 plt.legend()
@@ -30,8 +30,8 @@ plt.show()
 # ## The book's loop
 #
 # Here is the book's method with the book's settings, written with our names. It uses plain lists
-# and no NumPy, so it needs an inner loop to go through the people. `1e-6` is Python's way to write
-# 0.000001, a millionth.
+# and no NumPy, so it needs an inner loop to go through the people, with `zip` to pair each height
+# with its weight. `1e-6` is Python's way to write 0.000001, a millionth.
 
 # %%
 heights = [180, 174, 184, 168, 178]
@@ -43,7 +43,7 @@ learning_rate, tolerance, max_steps = 1e-6, 0.001, 100
 steps = 0
 while steps < max_steps:
     intercept_move, slope_move = 0, 0
-    for height, weight in zip(heights, weights, strict=True):  # one person at a time
+    for height, weight in zip(heights, weights, strict=True):
         residual = weight - (intercept + slope * height)
         intercept_move += learning_rate * residual
         slope_move += learning_rate * residual * height
@@ -86,7 +86,8 @@ print(f"at 172 cm: {intercept + slope * 172:.8f} kg")
 # wrong sign sent the path up the side of the bowl.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## The second suspect: the sum
 #
 # The loop adds up five terms and never divides by five. It is descending half the **sum** of the
@@ -100,7 +101,7 @@ print(f"at 172 cm: {intercept + slope * 172:.8f} kg")
 
 # %%
 def mean_rate(summed_rate, rows):
-    """Return the rate that, with a mean, takes the same steps as `summed_rate` does with a sum."""
+    """Return the rate for a mean that takes the same steps as this rate for a sum."""
     ### BEGIN SOLUTION
     return summed_rate * rows
     ### END SOLUTION
@@ -116,15 +117,17 @@ check("mean_rate", mean_rate)
 # times smaller. What must happen to the rate, for the move to stay the same?
 #
 # </details>
-#
+
+# %% [markdown]
 # We can test both suspects together. The library's `descend` subtracts and takes means, as you do.
 # With the converted rate it should land exactly where the book's loop did.
 
 # %%
 from lesson_lib import SquaredError, descend
 
-run = descend(SquaredError(people), (1, 1), learning_rate=5e-6, max_steps=100, tolerance=0.001)
-print(f"after {run.steps} steps: intercept {run.final[0]:.9f}, slope {run.final[1]:.9f}")
+run = descend(SquaredError(people), (1, 1), learning_rate=5e-6, tolerance=0.001)
+intercept, slope = run.final
+print(f"after {run.steps} steps: intercept {intercept:.9f}, slope {slope:.9f}")
 
 # %% [markdown]
 # Every digit agrees, so the sign and the sum are innocent. For the rest of this lesson we use the
@@ -145,7 +148,7 @@ print(f"after {run.steps} steps: intercept {run.final[0]:.9f}, slope {run.final[
 
 # %%
 def should_stop(old, new, tolerance):
-    """Return True if neither parameter changed by more than `tolerance`, up or down."""
+    """Return True if neither parameter rose or fell by more than `tolerance`."""
     ### BEGIN SOLUTION
     return abs(new - old).max() <= tolerance
     ### END SOLUTION
@@ -161,28 +164,39 @@ check("should_stop", should_stop)
 # small. A change of exactly `tolerance` counts as small.
 #
 # </details>
-#
+
+# %% [markdown]
 # Now watch the book's run. The minimum and the verdict are hidden, so you see no more than the
 # program does. Leave **Reveal** until the end of the lesson.
 #
-# **Before you press Play:** the run starts at intercept 1 and slope 1. Which of the two will move
-# more?
+# **Before you press Play:** if you had never heard of the software's answer, would the error curve
+# warn you that something was wrong? Watch which parameter does the moving.
 
 # %%
 from lesson_lib import explore
 
 book = SquaredError(people, reduction="sum")
-explore(book, (1, 1), 1e-6, max_steps=100, tolerance=0.001, controls=["step"], hidden=True)
+explore(
+    book,
+    start=(1, 1),
+    learning_rate=1e-6,
+    max_steps=100,
+    tolerance=0.001,
+    controls=["step"],
+    hidden=True,
+)
 
 # %% [markdown]
 # <details><summary>What you should see</summary>
 #
 # The slope does nearly all the moving, from 1 to 0.41, and the path runs straight down the map. The
 # intercept goes from 1 to 0.997. The line starts far above the chart and comes down among the dots,
-# the steps shrink, and the error curve levels off. It looks like a run that has arrived.
+# the steps shrink, and the error curve levels off. Nothing warns you: it looks like a run that has
+# arrived.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## Can better settings save it?
 #
 # The software's line has an error of 12.3 on this scale, and the book's has 53.7. There are three
@@ -215,7 +229,8 @@ explore(
 # rate in the book's printed listing, although its text and its results use 1e-6.
 #
 # </details>
-#
+
+# %% [markdown]
 # ### The tolerance
 #
 # Perhaps the rule is too easily satisfied. This run may take up to 10,000 steps. **Before you move
@@ -223,7 +238,15 @@ explore(
 # tolerance is 0, which turns the rule off.
 
 # %%
-explore(book, (1, 1), 1e-6, max_steps=10_000, tolerance=0.001, controls=["tolerance"], hidden=True)
+explore(
+    book,
+    start=(1, 1),
+    learning_rate=1e-6,
+    max_steps=10_000,
+    tolerance=0.001,
+    controls=["tolerance"],
+    hidden=True,
+)
 
 # %% [markdown]
 # <details><summary>What you should see</summary>
@@ -232,14 +255,23 @@ explore(book, (1, 1), 1e-6, max_steps=10_000, tolerance=0.001, controls=["tolera
 # and predicts 70.58 kg. The error curve is flat from about step 50 to the end.
 #
 # </details>
-#
+
+# %% [markdown]
 # ### The start
 #
 # In lesson 3 every start led to the same line. **Before you drag the ring on the black square:**
 # will that be so here? Try it far to the left, and then higher and lower.
 
 # %%
-explore(book, (1, 1), 1e-6, max_steps=100, tolerance=0.001, controls=["start"], hidden=True)
+explore(
+    book,
+    start=(1, 1),
+    learning_rate=1e-6,
+    max_steps=100,
+    tolerance=0.001,
+    controls=["start"],
+    hidden=True,
+)
 
 # %% [markdown]
 # <details><summary>What you should see</summary>
@@ -248,7 +280,8 @@ explore(book, (1, 1), 1e-6, max_steps=100, tolerance=0.001, controls=["start"], 
 # Moving the start left or right gives a different line each time.
 #
 # </details>
-#
+
+# %% [markdown]
 # Here are the same trials as numbers. Add starts of your own to the list.
 
 # %%
@@ -289,7 +322,8 @@ for start in [(25, 1), (1, 1), (-50, 1), (-100, 1), (-150, 1)]:
 # small rate.
 #
 # </details>
-#
+
+# %% [markdown]
 # Now go back to the book's run and press **Reveal**. The star is far from where the run stopped,
 # and the verdict has an opinion about why. In the next lesson we test it, rather than take its
 # word.

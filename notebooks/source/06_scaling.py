@@ -8,7 +8,7 @@
 # software's answer, and measure the error on the way. If the book was in a hollow, we shall have to
 # climb out of it.
 
-# %% alt="alt="The error along the walk is one smooth U. It falls all the way from 10.7 at the book's line to 2.5 at the software's, with no hump between them.""
+# %% alt="The error along the walk is one smooth U. It falls all the way from 10.7 at the book's line to 2.5 at the software's, with no hump between them."
 import matplotlib.pyplot as plt
 import numpy as np
 
@@ -18,11 +18,13 @@ from lesson_lib.views.style import CURVE, MINIMUM, NOW
 people = datasets.height_weight()
 error = SquaredError(people)
 book = descend(SquaredError(people, "sum"), (1, 1), 1e-6, tolerance=0.001).final
-best = exact_fit(people).parameters  # by the exact formula, as the software does it
+best = exact_fit(people).parameters  # by the exact formula, as software does it
 
 shares = np.linspace(-0.25, 1.75)  # 0 is the book's line and 1 is the software's
+errors = [error.value(book + share * (best - book)) for share in shares]
+
 plt.figure(figsize=(5, 2.6))
-plt.plot(shares, [error.value(book + share * (best - book)) for share in shares], **CURVE)
+plt.plot(shares, errors, **CURVE)  # CURVE, NOW and MINIMUM are colours and shapes
 plt.plot(0, error.value(book), label="the book", **NOW)
 plt.plot(1, error.value(best), label="the software", **MINIMUM)
 plt.xlabel("share of the way from the book's line to the software's")
@@ -74,12 +76,19 @@ print(f"condition number:            {across / along:,.0f}")
 # steps, without taking them.
 #
 # **Before you move the Step slider:** with no stopping rule, how many steps will the book's run
-# need to reach 67 kg? A hundred thousand? A million?
+# need to reach 67 kg? A hundred thousand? A million? When you have found out, press **Reveal**.
 
 # %%
 from lesson_lib import scenes
 
-scenes.fast_forward(people, start=(1, 1), learning_rate=1e-6, reduction="sum", step=28, hidden=True)
+scenes.fast_forward(
+    people,
+    start=(1, 1),
+    learning_rate=1e-6,
+    reduction="sum",
+    step=28,
+    hidden=True,
+)
 
 # %% [markdown]
 # <details><summary>What you should see</summary>
@@ -87,10 +96,12 @@ scenes.fast_forward(people, start=(1, 1), learning_rate=1e-6, reduction="sum", s
 # After a million steps the prediction is still 70.56 kg. Then the path begins to move along the
 # valley, and the error curve, flat for so long, falls a second time. (The slider and that axis are
 # log scales. The run has not speeded up.) The prediction comes within 0.01 kg of the software's
-# after 1.24 billion steps. Even the best fixed rate would need about 97 million.
+# after 1.24 billion steps, and the whole line has converged by 1.35 billion. Even at the best fixed
+# rate, the prediction would need about 97 million.
 #
 # </details>
-#
+
+# %% [markdown]
 # So the software is right, and the book's program was on its way to the same answer. We should like
 # to get there sooner, and for that we must change the shape of the valley.
 #
@@ -124,8 +135,21 @@ print("centred heights:", centred)
 # %%
 from lesson_lib import Dataset, explore
 
-halfway = Dataset(centred, people.y, x_names="height above the mean (cm)", y_name="weight (kg)")
-explore(halfway, (0, 20), 0.01, 200, controls=["learning_rate"], rates=(0.001, 0.2), hidden=True)
+centred_people = Dataset(
+    centred,
+    people.y,
+    x_names="height above the mean (cm)",
+    y_name="weight (kg)",
+)
+explore(
+    centred_people,
+    start=(0, 20),
+    learning_rate=0.01,
+    max_steps=200,
+    controls=["learning_rate"],
+    rates=(0.001, 0.2),
+    hidden=True,
+)
 
 # %% [markdown]
 # <details><summary>What you should see</summary>
@@ -135,16 +159,17 @@ explore(halfway, (0, 20), 0.01, 200, controls=["learning_rate"], rates=(0.001, 0
 # intercept. But it is still a valley, and the path still zigzags near the limit.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## Then, scale
 #
-# The two curvatures are now 1 for the intercept and 29.76 for the slope. You can see why in the
-# algebra above. The term that bends the parabola is $\tfrac{1}{2}x^2h^2$, so the slope's curvature
-# is the mean of $x^2$. The intercept has 1 in place of $x$, so its curvature is 1.
+# The bowl now has one curvature for the slope and one for the intercept. As in lesson 4, the
+# slope's curvature is the mean of $x^2$, and for the centred heights that is 29.76. The intercept's
+# formulas have 1 in place of $x$, so its curvature is always 1.
 #
 # To make them equal, we need a feature whose mean square is 1. So divide the centred heights by the
-# square root of 29.76, which is 5.455 cm. That number is their *standard deviation*, the typical
-# distance of a height from the mean.
+# square root of 29.76, which is 5.455 cm. That number is their *standard deviation* (std for
+# short), the typical distance of a height from the mean.
 #
 # $$\text{scaled } x = \frac{x - \text{mean}}{\text{standard deviation}}$$
 #
@@ -156,7 +181,7 @@ explore(halfway, (0, 20), 0.01, 200, controls=["learning_rate"], rates=(0.001, 0
 
 # %%
 def standardize(x):
-    """Return the array x, shifted and scaled to have mean 0 and standard deviation 1."""
+    """Return x, centred and scaled to have mean 0 and standard deviation 1."""
     ### BEGIN SOLUTION
     return (x - x.mean()) / x.std()
     ### END SOLUTION
@@ -172,7 +197,8 @@ check("standardize", standardize)
 # divide, with brackets.
 #
 # </details>
-#
+
+# %% [markdown]
 # **Question.** Both curvatures are now 1. Which learning rate is best?
 #
 # <details><summary>A small one, such as 0.01, to be safe</summary>
@@ -194,10 +220,11 @@ check("standardize", standardize)
 # whole gap.
 #
 # </details>
-#
-# Try your answer on the **Learning rate** slider. Then drag the ring on the black square: is there
-# any start from which it fails? Last, untick **Scale x** to see what the same rate does on the raw
-# heights.
+
+# %% [markdown]
+# Try your answer on the **Learning rate** slider, and press **Reveal**. Then drag the ring on the
+# black square: is there any start from which it fails? Last, untick **Scale x** to see what the
+# same rate does on the raw heights.
 
 # %%
 explore(
@@ -217,7 +244,8 @@ explore(
 # first step lands on it, from any start. Without scaling, the same rate blows up at once.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## One step
 #
 # Here is that step with nothing hidden: the loop of lesson 3, with no need for the loop.
@@ -228,8 +256,10 @@ x, y = centred / std, people.y
 
 intercept, slope, learning_rate = 0, 0, 1
 residuals = y - (intercept + slope * x)
-intercept = intercept - learning_rate * -residuals.mean()
-slope = slope - learning_rate * -(residuals * x).mean()
+by_intercept = -residuals.mean()
+by_slope = -(residuals * x).mean()
+intercept = intercept - learning_rate * by_intercept
+slope = slope - learning_rate * by_slope
 
 print(f"intercept {intercept:.4f}, slope {slope:.4f}")
 
@@ -264,7 +294,8 @@ print(f"at 172 cm: {intercept + slope * (172 - mean) / std:.6f} kg")
 # %% [markdown]
 # That is the software's 67 kg, in one step instead of a billion. (The book quotes the software's
 # answer as 67.016. That comes of rounding the line to −127.688 + 1.132 × height before using it.)
-#
+
+# %% [markdown]
 # ## Back to centimetres and kilograms
 #
 # It is handier to have a line that takes centimetres. Write out what the scaled line does to a
@@ -295,8 +326,11 @@ check("unscale", unscale)
 # and there are two such terms.
 #
 # </details>
-#
-# The library's `fit` does all of this for you: it standardizes, descends and unscales.
+
+# %% [markdown]
+# The library's `fit` does all of this for you: it standardizes, descends and unscales. The R² in
+# its report is the share of the differences in weight that the line accounts for, where 1 would be
+# all of them.
 
 # %%
 from lesson_lib import fit
@@ -312,7 +346,7 @@ fit(people)
 
 # %%
 def descent(x, y, start, learning_rate, steps):
-    """Return a list of (intercept, slope) pairs: the start, then one more for each step."""
+    """Return a list of (intercept, slope) pairs: the start, then one per step."""
     ### BEGIN SOLUTION
     intercept, slope = start
     history = [(intercept, slope)]
@@ -335,7 +369,8 @@ check("descent", descent)
 # parameters, and append the new pair. The cell under "One step" is one round.
 #
 # </details>
-#
+
+# %% [markdown]
 # When all three checks pass, add a cell here with the **+** button in the toolbar, and paste this
 # into it. Every calculation in it is yours, and it should print the same line as `fit`.
 #
@@ -350,7 +385,7 @@ check("descent", descent)
 # - The software was right: 67 kg. The book's run was not in a local minimum. It stopped early, on
 #   the floor of a long, narrow valley.
 # - The squared error of a line is convex, so there was no false bottom to find.
-# - The valley came from the feature's units. Centring and scaling make it a round bowl.
+# - The valley came from heights that lie far from zero. Centring and scaling make it a round bowl.
 # - Standardize before you train. Then scale new values in the same way, or unscale the line.
 #
 # One step is enough only with a single feature. With several, scaling makes the bowl rounder but
