@@ -129,7 +129,7 @@ def test_encodings(encoding, name):
         ("1,5E-03", 0.0015),
         ("1.234e2", 123.4),
         (".5", 0.5),
-        ("１２", 12),
+        ("１２．５", 12.5),
     ],
 )
 def test_numbers_as_people_write_them(cell, value):

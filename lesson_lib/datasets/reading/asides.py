@@ -11,7 +11,8 @@ LAST_ROWS = 5  # where a sum or a mean is looked for
 def find_asides(grid: Grid) -> tuple[Mask, Mask]:
     """The rows to set aside: those of text alone, and those that hold a number."""
     rows = np.flatnonzero(grid.words.any(axis=1))  # only these can have a label
-    kinds, words, has_number = grid.kinds[rows], grid.words[rows], grid.numbers.any(axis=1)
+    kinds, words = grid.kinds[rows], grid.words[rows]
+    has_number = np.asarray(grid.numbers.any(axis=1))
     label_column = (kinds != Kind.EMPTY).argmax(axis=1)
     label, misplaced = grid.kinds[rows, label_column], grid.numeric[label_column]
     is_word = grid.words[rows, label_column]

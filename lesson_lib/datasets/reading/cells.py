@@ -44,7 +44,8 @@ class Form(NamedTuple):
     def read(self, cell: str) -> float:
         if self.digits is None:
             return nan
-        return self.sign * float(cell[self.digits].replace(self.thousands, "").replace(",", "."))
+        digits = cell[self.digits].replace("．", ".").replace(self.thousands, "")
+        return self.sign * float(digits.replace(",", "."))
 
 
 CURRENCY = r"(?:US|[RAC])?\$|[€£¥₹₩₽₺]|USD|EUR|GBP|CHF|kr\.?|zł"
@@ -72,7 +73,7 @@ OTHER_KINDS = {
     Kind.COMMENT: r"(#|//|```).*|[-=_:+| ]{3,}",
 }
 OTHER = re.compile("|".join(f"(?P<{k.name}>{p})" for k, p in OTHER_KINDS.items()), re.IGNORECASE)
-SHAPE = str.maketrans("012345678０１２３４５６７８９\n", "9" * 19 + " ")
+SHAPE = str.maketrans("012345678０１２３４５６７８９．\n", "9" * 19 + ". ")
 STORED = Form(Kind.NUMBER, slice(None))
 
 

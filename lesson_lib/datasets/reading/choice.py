@@ -78,7 +78,8 @@ def _why_not_data(grid: Grid, place: int) -> str:
     if identifier and (values % 1 == 0).all() and (title or len(np.unique(values)) == len(values)):
         return "row numbers"
     counts = len(values) > 1 and (np.diff(values) == 1).all() and values[0] in (0, 1)
-    return "row numbers" if counts and (COUNTER.fullmatch(title) or first and not title) else ""
+    unnamed = not title and (first or has_header)
+    return "row numbers" if counts and (unnamed or COUNTER.fullmatch(title)) else ""
 
 
 def _find(column: Column, names: list[str]) -> int:
