@@ -126,4 +126,5 @@ def _jitters(misses: Array) -> bool:
         return False
     tail = misses[len(misses) // 2 :]
     earlier, later = (np.mean(part**2) for part in np.array_split(tail, 2))
-    return bool(tail.var(axis=0).sum() > np.sum(tail.mean(axis=0) ** 2) and later > earlier / 4)
+    closing_in = later < earlier / 4 and earlier < np.mean(misses[0] ** 2)
+    return bool(tail.var(axis=0).sum() > np.sum(tail.mean(axis=0) ** 2) and not closing_in)

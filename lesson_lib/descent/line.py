@@ -49,7 +49,13 @@ class Line(Readable):
 
     @property
     def equation(self) -> str:
-        return equation(self.data, self.parameters, digits=6)
+        """The line with enough digits to predict from, which for timestamps is many."""
+        factor = self.error.factor
+        for digits in range(6, 18):
+            rounding = [float(f"{value:.{digits}g}") - value for value in self.parameters]
+            if abs(factor.table @ rounding).max() <= 1e-3 * factor.spread * factor.rows**0.5:
+                break
+        return equation(self.data, self.parameters, digits)
 
     def predict(self, x: Any) -> Any:
         """A float for one value of x (or one row of several features), else an array."""
@@ -92,8 +98,8 @@ def equation(data: Dataset, parameters: Array, digits: int) -> str:
     >>> equation(Dataset([1], [1]), np.array([1.0, -2.5]), digits=3)
     'y = 1 - 2.5 x'
     """
-    terms = [
-        f"{'-' if slope < 0 else '+'} {number(abs(slope), digits)} {'' if name == 'x' else '× '}{name}"
-        for slope, name in zip(parameters[1:], data.x_names, strict=True)
-    ]
-    return f"{data.y_name} = {number(parameters[0], digits)} {' '.join(terms)}"
+    words = f"{data.y_name} = {number(parameters[0], digits)}"
+    for slope, name in zip(parameters[1:], data.x_names, strict=True):
+        times = " " if name == "x" else " × "
+        words += f" {'-' if slope < 0 else '+'} {number(abs(slope), digits)}{times}{name}"
+    return words

@@ -47,6 +47,7 @@ def standardize(data: Dataset) -> Scaled:
     constant = np.ptp(data.columns, axis=0) == 0
     mean = np.where(constant, data.columns[0], data.columns.mean(axis=0))
     x = data.columns - mean
+    x -= x.mean(axis=0)  # the mean of large numbers, such as timestamps, was itself rounded
     std = np.sqrt(np.einsum("ij,ij->j", x, x) / data.rows)
     std[std == 0] = 1
     x /= std

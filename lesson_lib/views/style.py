@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from matplotlib.axes import Axes
+from matplotlib.font_manager import fontManager
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
@@ -35,10 +36,14 @@ RACERS: list[Look] = [
     for colour, dashes in [(ORANGE, "-"), (BLUE, "--"), (PINK, "-."), (GOLD, ":"), (INK, "-")]
 ]
 
+# matplotlib's own font lacks Chinese, Japanese and Korean, which a column's name may be in.
+_EASTERN = {"Noto Sans CJK JP", "PingFang SC", "Hiragino Sans", "Microsoft YaHei", "Malgun Gothic"}
+FONTS = ["DejaVu Sans", *sorted(_EASTERN & set(fontManager.get_font_names()))]
+
 
 def label(axes: Axes, title: str, across: str, up: str) -> None:
     """Name a panel and its axes. Names may be users' text, so $ starts no mathematics."""
-    plain: Look = {"color": INK, "parse_math": False}
+    plain: Look = {"color": INK, "parse_math": False, "family": FONTS}
     axes.text(
         0.5, 1.04, _short(title, 40), transform=axes.transAxes, ha="center", size=10.5, **plain
     )

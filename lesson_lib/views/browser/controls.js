@@ -58,11 +58,14 @@ function buildSlider(first, actions) {
 
   range.addEventListener("input", () => set(control.values[range.valueAsNumber]));
   for (const type of ["focusin", "pointerenter"]) node.addEventListener(type, () => actions.use(name));
-  box.addEventListener("change", () => {
+  const enter = () => {
+    if (box.value === shortNumber(shown)) return; // untouched: keep the digits that it does not show
     const value = typedNumber(box.value);
     if (Number.isFinite(value)) set(value);
     else actions.complain(`${label} must be a number, such as ${shortNumber(shown)}.`);
-  });
+  };
+  box.addEventListener("change", enter);
+  box.addEventListener("keydown", ({ key }) => key === "Enter" && enter());
   if (first.playable) {
     const move = (by) => {
       const beyond = control.values.filter((stop) => (stop - shown) * by > 0);

@@ -124,7 +124,8 @@ class FunctionScene(DescentScene):
                 self.draw_landmarks(panel, settings)
                 draw_trail(panel, self.on_map(trail), dots=name == "path")
         place = ", ".join(number(round(value, 6)) for value in trail.parameters[-1])
-        now = f"at {place if self.count == 1 else f'({place})'} the value is {number(trail.errors[-1])}."
+        place = place if self.count == 1 else f"({place})"
+        now = f"at {place} the value is {number(trail.errors[-1])}."
         return self.caption(
             settings, trail, now, self.run(settings).verdict, self.handles(settings)
         )

@@ -81,30 +81,32 @@ class OwnGradientScene(LineScene):
     def verdict(self, settings: Settings) -> Verdict:
         run, error = self.run(settings), self.error(settings)
         exercise = "gradient" if self.data.features == 1 else "gradient_many"
-        advice = (
-            f'Run check("{exercise}", {getattr(self.gradient, "__name__", "...")}) to find out why.'
-        )
+        name = getattr(self.gradient, "__name__", "...")
+        advice = f'Run check("{exercise}", {name}) to find out why.'
         if "NotImplementedError" in run.ending.failure:
             reason = "Write the gradient, run its cell, then run this cell again."
             return Verdict("not attempted yet", f"{reason} The dotted run is the correct one.")
-        noise = 1e-9 * float(
-            np.linalg.norm(error.gradient(run.parameters[0])) + error.factor.spread
-        )
-        try:
-            for step in sorted({0, min(1, run.steps), run.steps // 2, run.steps}):
-                point = run.parameters[step]
-                given, real = run.plan.objective.gradient(point), error.gradient(point)
-                if not slopes_agree(given, real, noise) and np.abs(point).max() < 1e6 * (
-                    1 + np.abs(run.parameters[0]).max()
-                ):
-                    reason = (
-                        f"At step {step:,} your function gives {_listed(given)}, but the error's "
-                        f"real gradient there is {_listed(real)}."
-                    )
-                    return Verdict("wrong gradient", reason, advice)
-        except FunctionFailed as problem:
-            return Verdict("failed", f"At step {step:,}, {problem}.", advice)
-        return self.run(settings | {"correct": True}).verdict
+        noise = 1e-9 * (np.abs(error.gradient(run.parameters[0])).max() + error.factor.spread)
+        for step in sorted({0, min(1, run.steps), min(10, run.steps)}):
+            try:
+                given = run.plan.objective.gradient(run.parameters[step])
+            except FunctionFailed as problem:
+                return Verdict("failed", f"At step {step}, {problem}.", advice)
+            real = error.gradient(run.parameters[step])
+            if np.isfinite(given).all() and not slopes_agree(given, real, noise):
+                reason = (
+                    f"At step {step} your function gives {_listed(given)}, but the error's "
+                    f"real gradient there is {_listed(real)}."
+                )
+                return Verdict("wrong gradient", reason, advice)
+        correct = self.run(settings | {"correct": True})
+        if run.ending.failure and run.steps < correct.steps:
+            return Verdict("failed", f"At step {run.ending.step:,}, {run.ending.failure}.", advice)
+        parted = np.abs(run.final - correct.final).max() > 1e-4 * np.abs(correct.parameters).max()
+        if parted and correct.verdict.outcome not in ("diverged", "jittering"):
+            reason = "Your function is right at first, but its run ends far from the correct one."
+            return Verdict("wrong gradient", reason, advice)
+        return correct.verdict
 
     def caption(
         self, settings: Settings, trail: Trail, now: str, verdict: Verdict, handles: list[Handle]
