@@ -1,0 +1,168 @@
+"""The playground: every control, and a menu of runs that each show one thing."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from html import escape
+from typing import Any
+
+import ipywidgets
+
+from lesson_lib import datasets
+from lesson_lib.descent import landscapes
+from lesson_lib.descent.optimizers import Adam, Momentum
+from lesson_lib.views.explore import ANY_CONTROLS, LINE_CONTROLS, explore
+from lesson_lib.views.explorer import Explorer
+from lesson_lib.views.holder import Holder
+
+SUBJECTS: dict[str, Callable[[], Any]] = {
+    "Synthetic data": datasets.synthetic,
+    "Three points": datasets.three_points,
+    "Five heights and weights": datasets.height_weight,
+    "Adults: height, waist and age": datasets.adults,
+    "Penguins": datasets.penguins,
+    "Function: two valleys": landscapes.two_valleys,
+    "Function: two valleys in 2-D": lambda: landscapes.two_valleys(2),
+    "Function: a saddle": landscapes.saddle,
+    "Function: Rosenbrock's valley": landscapes.rosenbrock,
+}
+
+
+@dataclass(frozen=True)
+class Preset:
+    """A subject, a sentence on what to try, and arguments for `explore`."""
+
+    subject: str
+    advice: str
+    options: dict[str, Any]
+
+    def explorer(self) -> Explorer:
+        subject = SUBJECTS[self.subject]()
+        controls = LINE_CONTROLS if isinstance(subject, datasets.Dataset) else ANY_CONTROLS
+        return explore(subject, controls=controls, **self.options)
+
+
+PRESETS = {
+    "Converge": Preset(
+        "Synthetic data",
+        "The path drops into the valley and follows its floor. Press Play.",
+        {"start": (0, 4), "learning_rate": 0.3},
+    ),
+    "Crawl": Preset(
+        "Synthetic data",
+        "The right direction, in steps too small to arrive. Raise the learning rate.",
+        {"start": (0, 4), "learning_rate": 0.002},
+    ),
+    "Zigzag": Preset(
+        "Synthetic data",
+        "Just under the limit, each step crosses the valley and swings a little less.",
+        {"start": (8, -2), "learning_rate": 0.92},
+    ),
+    "Blow up": Preset(
+        "Synthetic data",
+        "Just over the limit, each step crosses the valley and swings a little wider.",
+        {"start": (8, -2), "learning_rate": 1.0},
+    ),
+    "Batches": Preset(
+        "Synthetic data",
+        "Each step sees two rows, so the run never settles. Raise the batch size.",
+        {"start": (0, 4), "learning_rate": 0.3, "batch_size": 2},
+    ),
+    "Momentum": Preset(
+        "Synthetic data",
+        "Pin this run, then set the optimizer to Plain, which does not arrive at this rate.",
+        {"start": (0, 4), "learning_rate": 0.02, "optimizer": Momentum()},
+    ),
+    "Drag a point": Preset(
+        "Three points",
+        "Drag the ringed data point, and watch the minimum move.",
+        {"start": (0, 0), "learning_rate": 0.2},
+    ),
+    "The textbook's run": Preset(
+        "Five heights and weights",
+        "The steps become tiny far from the minimum, and the tolerance ends the run.",
+        {
+            "start": (1, 1),
+            "learning_rate": 1e-6,
+            "max_steps": 100,
+            "tolerance": 0.001,
+            "reduction": "sum",
+        },
+    ),
+    "Scaled: one step": Preset(
+        "Five heights and weights",
+        "With height scaled the valley is a round bowl, and a rate of 1 lands on the minimum.",
+        {"start": (1, 1), "learning_rate": 1, "max_steps": 100, "scaling": True},
+    ),
+    "Many features": Preset(
+        "Adults: height, waist and age",
+        "Four parameters descend together. The contours show two of them.",
+        {"learning_rate": 0.1, "scaling": True},
+    ),
+    "Real data, unscaled": Preset(
+        "Penguins",
+        "No rate both settles and gets far. Tick Scale x, then press fastest.",
+        {"learning_rate": 2e-5},
+    ),
+    "Two valleys": Preset(
+        "Function: two valleys",
+        "The run settles in the shallower valley. Drag the start over the hill.",
+        {"learning_rate": 0.02, "rates": (0.001, 0.5)},
+    ),
+    "Which start ends where": Preset(
+        "Function: two valleys in 2-D",
+        "Each shade holds the starts that end in one valley. Drag the start across the border.",
+        {"learning_rate": 0.02, "rates": (0.001, 0.5), "panels": ["surface", "valleys", "error"]},
+    ),
+    "Stuck on a saddle": Preset(
+        "Function: a saddle",
+        "The ground is level here, yet this is no minimum. Drag the start a little up or down.",
+        {"learning_rate": 0.05, "rates": (0.001, 1.5)},
+    ),
+    "A curved valley": Preset(
+        "Function: Rosenbrock's valley",
+        "Plain descent crawls round the bend. Set the optimizer to Momentum.",
+        {"learning_rate": 0.001, "max_steps": 2000, "rates": (1e-4, 1)},
+    ),
+    "Adam": Preset(
+        "Function: Rosenbrock's valley",
+        "Adam arrives at a rate where plain descent blows up. Set the optimizer to Plain.",
+        {"learning_rate": 0.1, "max_steps": 2000, "rates": (1e-4, 1), "optimizer": Adam()},
+    ),
+}
+
+
+class Playground(Holder):
+    """Choosing a preset brings its subject along, and choosing a subject its first preset."""
+
+    def __init__(self, preset: str) -> None:
+        wide = {"style": {"description_width": "initial"}, "layout": {"width": "auto"}}
+        self.subject = ipywidgets.Dropdown(options=SUBJECTS.keys(), description="Descend", **wide)
+        self.preset = ipywidgets.Dropdown(
+            options=PRESETS.keys(), value=preset, description="Preset", **wide
+        )
+        self.reset = ipywidgets.Button(description="Reset the preset")
+        self.advice = ipywidgets.HTML()
+        menus = ipywidgets.HBox([self.subject, self.preset, self.reset])
+        menus.layout.flex_flow = "row wrap"
+        super().__init__([menus, self.advice])
+        self._show_preset()
+        self.subject.observe(self._follow_subject, "value")
+        self.preset.observe(self._show_preset, "value")
+        self.reset.on_click(self._show_preset)
+
+    def _show_preset(self, _: Any = None) -> None:
+        preset = PRESETS[self.preset.value]
+        self.subject.value, self.advice.value = preset.subject, escape(preset.advice)
+        self.show(preset.explorer)
+
+    def _follow_subject(self, _: Any) -> None:
+        suited = [name for name, one in PRESETS.items() if one.subject == self.subject.value]
+        if self.preset.value not in suited:
+            self.preset.value = suited[0]
+
+
+def playground(preset: str = "Converge") -> Playground:
+    """An explorer with every control, under menus of data sets, functions and presets."""
+    if preset not in PRESETS:
+        raise ValueError(f"There is no preset {preset!r}. Choose from: {', '.join(PRESETS)}.")
+    return Playground(preset)

@@ -1,0 +1,344 @@
+# %% [markdown]
+# # 7. Many features
+#
+# **What else predicts weight?** About 30 minutes.
+#
+# Five people were enough to learn the method. Here are 4,928 adults from a US health survey
+# (NHANES 2017–2018, by CDC/NCHS), each with a height, a waist, an age and a weight.
+
+# %% alt="Weight against height, waist and age. Against height the cloud is wide and rises a little. Against waist it is a narrow rising band. Against age it is level."
+import matplotlib.pyplot as plt
+import numpy as np
+
+from lesson_lib import Dataset, check, datasets, explore, fit
+from lesson_lib.views.style import INK, ORANGE
+
+adults = datasets.adults()
+figure, panels = plt.subplots(1, 3, figsize=(9, 2.8), sharey=True)
+for panel, column, name in zip(panels, adults.x.T, adults.x_names, strict=True):
+    panel.plot(column, adults.y, ".", color=INK, alpha=0.1)
+    panel.set_xlabel(name)
+panels[0].set_ylabel(adults.y_name)
+plt.show()
+
+# %% [markdown]
+# Each dot is a person. The target is still weight, but now there are three features to predict it
+# from. If you could know only one of them about a stranger, which would you choose?
+#
+# ## How good is a line?
+#
+# `fit` does all that you did in lesson 6: it scales the feature, descends, and scales back. Try
+# height first.
+
+# %%
+fit(datasets.adults("height"))
+
+# %% [markdown]
+# The typical residual says that this line misses a person's weight by about 20 kg. To tell
+# whether that is good, compare it with the laziest prediction there is: ignore the features, and
+# give everyone the mean weight. That comparison is called **R²**, said "R squared":
+#
+# $$R^2 = 1 - \frac{\text{mean of (actual} - \text{predicted)}^2}{\text{mean of (actual} - \text{mean of actual)}^2}$$
+#
+# On top of the fraction are the line's misses, and underneath are the lazy prediction's. A perfect
+# line has R² = 1, and one that does no better than the mean has R² = 0. Height scores 0.21: it
+# removes about a fifth of the lazy prediction's squared misses. Now try waist.
+
+# %%
+fit(datasets.adults("waist"))
+
+# %% [markdown]
+# Waist scores 0.80, and halves the typical residual. It is the narrow band in the first picture.
+#
+# ### Exercise: R²
+
+
+# %%
+def r_squared(y, predictions):
+    """Return R², one number, for the actual values y and their predictions (two arrays)."""
+    ### BEGIN SOLUTION
+    line_misses = np.mean((y - predictions) ** 2)
+    lazy_misses = np.mean((y - np.mean(y)) ** 2)
+    return 1 - line_misses / lazy_misses
+    ### END SOLUTION
+
+
+# %%
+check("r_squared", r_squared)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# Work out the top and the bottom of the fraction on a line each. They differ only in what is taken
+# away from `y`: the predictions, or `np.mean(y)`.
+#
+# </details>
+#
+# ## One slope for each feature
+#
+# We need not choose. Give each feature a slope of its own, and add them all up:
+#
+# $$\text{prediction} = \text{intercept} + \text{slope}_1 \times \text{height} + \text{slope}_2 \times \text{waist} + \text{slope}_3 \times \text{age}$$
+#
+# This model has four parameters. It can no longer be drawn as a line on paper, but it is still
+# called *linear*, and we shall go on calling it a line. The features now form a table, or *matrix*,
+# with a row for each person and a column for each feature. Here are its first two rows.
+
+# %%
+two_people = adults.x[:2]
+two_people
+
+# %% [markdown]
+# Guess slopes of 0.5, 1 and 0. For the first person, multiply each feature by its slope and add:
+# 158.3 × 0.5 + 101.8 × 1 + 66 × 0 = 180.95. NumPy's `@`, the *matrix product*, does that sum for
+# every row at once.
+
+# %%
+two_people @ np.array([0.5, 1, 0])
+
+# %% [markdown]
+# ### Exercise: predict from a table
+
+
+# %%
+def predict_many(table, intercept, slopes):
+    """Return one prediction for each row of the table. There is one slope for each column."""
+    ### BEGIN SOLUTION
+    return intercept + table @ slopes
+    ### END SOLUTION
+
+
+# %%
+check("predict_many", predict_many)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# The cell with `@` did all of the formula but one term. Which parameter is missing from it?
+#
+# </details>
+#
+# ## The gradient is the one you know
+#
+# Residuals and the error mean what they always did. The gradient has one derivative for each
+# parameter, and the rule for the slope from lesson 2 now serves once for each column:
+#
+# | Derivative by | Formula |
+# |---|---|
+# | the intercept | −mean(residual) |
+# | the slope of height | −mean(residual × height) |
+# | the slope of waist | −mean(residual × waist) |
+# | the slope of age | −mean(residual × age) |
+#
+# `table.T` is the table turned on its side, its *transpose*: each column becomes a row. So a `for`
+# loop over `table.T` visits one feature at a time.
+
+# %%
+two_people.T
+
+# %% [markdown]
+# ### Exercise: the gradient for a table
+
+
+# %%
+def gradient_many(table, y, intercept, slopes):
+    """Return a pair: the derivative by the intercept, and an array with one for each slope."""
+    ### BEGIN SOLUTION
+    residuals = y - predict_many(table, intercept, slopes)
+    by_slopes = [-np.mean(residuals * column) for column in table.T]
+    return -np.mean(residuals), np.array(by_slopes)
+    ### END SOLUTION
+
+
+# %%
+check("gradient_many", gradient_many)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# Get the residuals first, with your `predict_many`. Then start an empty list, and inside
+# `for column in table.T:` append that column's derivative to it.
+#
+# </details>
+#
+# ## The loop, in matrix form
+#
+# Books shorten this with a trick. Put a column of ones in front of the table, and the intercept is
+# just that column's slope. The wider table is called $X$. We standardize the features first, as in
+# lesson 6; `axis=0` asks for the mean of each column separately.
+
+# %%
+scaled = (adults.x - adults.x.mean(axis=0)) / adults.x.std(axis=0)
+X = np.column_stack([np.ones(adults.rows), scaled])  # side by side
+
+# %% [markdown]
+# Now `X @ parameters` is every prediction. And `X.T @ residuals` multiplies each column by the
+# residuals and adds up, so dividing by the number of rows gives all four means at once.
+
+# %%
+parameters = np.zeros(4)  # the intercept, then the three slopes
+for _ in range(100):
+    residuals = adults.y - X @ parameters
+    gradient = -(X.T @ residuals) / adults.rows
+    parameters = parameters - 0.5 * gradient
+
+parameters.round(1)
+
+# %% [markdown]
+# The same lines would serve for three hundred features. The answer is in scaled units: a person who
+# is average in every feature weighs 82.7 kg, and one standard deviation more of waist adds 19.5 kg.
+#
+# The explorer cannot draw four parameters, so it changes two panels. The left one plots each
+# person's predicted weight against the actual one. The middle one shows the contours for two of
+# the slopes. **Before you press Play:** where would the dots lie if every prediction were perfect?
+
+# %%
+explore(adults, scaling=True, learning_rate=0.1, max_steps=200, controls=["step", "learning_rate"])
+
+# %% [markdown]
+# <details><summary>What you should see</summary>
+#
+# On the diagonal. At step 0 every parameter is 0, so the dots lie flat at a prediction of 0 kg.
+# They rise and tilt until they hug the diagonal. Under the picture the line is given in the data's
+# own units, and its typical residual is down to 6.67 kg.
+#
+# </details>
+#
+# **Question.** Height alone had a slope of 1.01 kg per cm. Beside waist and age its slope is 0.58.
+# Why?
+#
+# <details><summary>One of the two runs has not converged</summary>
+#
+# No. Both verdicts say converged, and each line is the best of its kind.
+#
+# </details>
+#
+# <details><summary>Scaling changed the units of the slope</summary>
+#
+# No. Both slopes have been scaled back, and both are in kg per cm.
+#
+# </details>
+#
+# <details><summary>The two slopes answer different questions</summary>
+#
+# Right. Alone, the slope compares taller people with shorter ones, and the taller ones also tend
+# to have larger waists and to be younger. In the larger model it compares people *of the same
+# waist and age*. A slope's meaning depends on which other features are there.
+#
+# </details>
+#
+# ## Does it work on people it has not seen?
+#
+# So far we have judged each line on the very rows that it was trained on, which is like setting an
+# exam from the homework. The fair test is to shuffle the rows, and *hold out* some that training
+# never sees. Indexing with a list of row numbers, as in `table[training]`, picks out those rows.
+
+# %%
+random = np.random.RandomState(0)  # the 0 makes it the same shuffle each time
+order = random.permutation(adults.rows)  # the row numbers, shuffled
+held_out = order[4000:]  # all after the first 4,000
+
+
+def train_and_test(table, training):
+    line = fit(Dataset(table[training], adults.y[training]))
+    misses = adults.y[held_out] - line.predict(table[held_out])
+    print(f"Typical residual on training rows: {line.typical_residual:.1f} kg")
+    print(f"Typical residual on held-out rows: {np.sqrt(np.mean(misses**2)):.1f} kg")
+
+
+train_and_test(adults.x, training=order[:4000])
+
+# %% [markdown]
+# The two agree, so the line has learned something about adults and not just about these 4,000.
+#
+# Now let us do it badly: train on only 30 people, and add 25 features that are nothing but random
+# numbers. **Before you read the output:** what will happen to each of the two figures?
+
+# %%
+with_junk = np.column_stack([adults.x, random.randn(adults.rows, 25)])
+train_and_test(with_junk, training=order[:30])
+
+# %% [markdown]
+# <details><summary>What happened</summary>
+#
+# The training rows are fitted better than ever, to 1.6 kg. The held-out rows are missed by 24.1 kg,
+# which is worse than giving everyone the mean. With 29 parameters for 30 people, the line can use
+# the junk to match the accidents of those people. This is *overfitting*. Descent did its job: it
+# made the training error small. Only held-out rows show whether that was worth doing.
+#
+# Change `30` to `4000` and the junk does almost no harm.
+#
+# </details>
+#
+# ## What the line misses
+#
+# One number cannot say *where* a model is wrong. A *residual plot* can: each residual against its
+# prediction. If the line has caught all there is, the plot is a level band of even thickness.
+
+# %% alt="Residuals against predicted weight. The cloud bends upward at both ends, and is thicker on the right."
+line = fit(adults)
+plt.figure(figsize=(6, 3))
+plt.plot(line.predict(adults.x), line.residuals, ".", color=INK, alpha=0.15)
+plt.axhline(0, color=ORANGE)
+plt.xlabel("predicted weight (kg)")
+plt.ylabel("residual (kg)")
+plt.show()
+
+# %% [markdown]
+# This band is not level. It bends up at both ends: the lightest and the heaviest predictions are
+# too low, so the truth is a little curved. It also widens to the right, so predictions for heavy
+# people are less sure. More steps would mend neither. The run has converged, and these are limits
+# of the model.
+#
+# ## Features that move together
+#
+# Two features are *correlated* when one tends to rise or fall with the other. Here is an extreme
+# case: each waist twice, in centimetres and to the nearest inch. Both are scaled.
+#
+# **Before you drag anything:** if you move the start, will the run end at the same two slopes?
+
+# %%
+waist = datasets.adults("waist").x
+twice = Dataset(
+    np.column_stack([waist, np.round(waist / 2.54)]),
+    adults.y,
+    x_names=["waist (cm)", "waist (inches)"],
+    y_name="weight (kg)",
+)
+explore(
+    twice, scaling=True, learning_rate=0.5, controls=["step", "start"], panels=["path", "error"]
+)
+
+# %% [markdown]
+# Drag the ring around the start towards the top left, then the bottom right. Watch the slopes and
+# the typical residual under the picture.
+#
+# <details><summary>What you should see</summary>
+#
+# The slopes change a great deal, and the typical residual stays close to 10 kg. The long, flat
+# valley of lesson 6 is back, and scaling cannot remove it. Raising one slope while lowering the
+# other leaves the predictions nearly the same, so the error hardly changes along that direction.
+#
+# `fit` notices this. It *decorrelates* the features, replacing the second by the part of it that
+# the first does not already tell, and so reaches the minimum. Even then, trust the predictions and
+# not the separate slopes: the data can hardly tell one pair from another.
+#
+# </details>
+#
+# ## Recap
+#
+# - More features mean more slopes. The gradient and the loop stay the same.
+# - R² compares a model with always predicting the mean.
+# - Judge a model on held-out rows, and look at its residuals.
+# - Correlated features make a flat valley, even after scaling.
+#
+# | Here | As others write it |
+# |---|---|
+# | the table with its column of ones | the design matrix, $X$ |
+# | slopes | weights $w$ (nothing to do with kilograms), or coefficients |
+# | `X @ parameters` | $X\theta$ |
+# | the gradient | $\nabla J = \frac{1}{n} X^T (X\theta - y)$, with the minus sign taken inside the bracket |
+# | held-out rows | the test set, or the validation set |
+# | features that move together | collinearity |
+#
+# Next: [8. Batches and momentum](08_batches_and_momentum.ipynb)
