@@ -9,7 +9,8 @@ from latex2mathml.converter import convert
 from markdown_it import MarkdownIt
 
 CODE_OR_MATHEMATICS = re.compile(
-    r"(?P<ticks>`+).+?(?P=ticks)|\\\$|(?P<dollars>\$\$?)(?P<formula>(?:\\.|(?!\n\n)[^$\\])+)(?P=dollars)",
+    r"(?P<ticks>`+).+?(?P=ticks)|\\\$"  # a $ in code, or after a backslash, is only a $
+    r"|(?P<dollars>\$\$?)(?P<formula>(?:\\.|(?!\n\n)[^$\\])+)(?P=dollars)",
     re.DOTALL,
 )
 
@@ -23,7 +24,9 @@ def markdown(text: str) -> str:
         if not found["formula"]:
             return found[0]
         block = found["dollars"] == "$$"
-        mathml = convert(found["formula"], display="block" if block else "inline")
+        # The converter knows `aligned` by another name, and would put a space in 1{,}000.
+        latex = found["formula"].replace("{aligned}", "{align*}").replace("{,}", r"\text{,}")
+        mathml = convert(latex, display="block" if block else "inline")
         formulas.append(f'<span class="formula">{mathml}</span>' if block else mathml)
         return f"⟦{len(formulas) - 1}⟧"
 
@@ -48,6 +51,8 @@ def finished(html: str, lessons: Collection[str]) -> str:
     for heading in page.select("th"):
         if not heading.get_text().strip():
             heading.name = "td"  # an empty corner is no heading to read out
+        elif heading.math and heading.math.get_text() == heading.get_text():
+            heading.math["aria-label"] = heading.get_text()  # or its column has no name
     for table in page.select("table"):
         table.wrap(page.new_tag("div", attrs={"class": "table"}))
     for wide in page.select("pre, .table, .formula"):

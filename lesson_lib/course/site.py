@@ -64,13 +64,15 @@ def write_site(folder: Path) -> None:
 def record_explorers() -> None:
     """Run in a lesson's kernel: from now on, showing an explorer also gives its recording."""
 
-    def record(explorer: Explorer | None) -> dict[str, str] | None:
-        return asdict(page.recording(explorer.scene, explorer.settings)) if explorer else None
+    def record(explorer: Explorer | None, *also_left_out: str) -> dict[str, str] | None:
+        if explorer is None:
+            return None
+        return asdict(page.recording(explorer.scene, explorer.settings, also_left_out))
 
     shell: Any = get_ipython()
     formatter = JSONFormatter(format_type=RECORDING, print_method="_repr_recording_")
     formatter.for_type(Explorer, record)
-    formatter.for_type(Holder, lambda holder: record(holder.explorer))
+    formatter.for_type(Holder, lambda holder: record(holder.explorer, "the menus"))
     shell.display_formatter.formatters[RECORDING] = formatter
     shell.display_formatter.active_types.append(RECORDING)
 

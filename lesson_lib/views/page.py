@@ -31,7 +31,7 @@ class Recording:
     note: str
 
 
-def recording(scene: Scene, settings: Settings) -> Recording:
+def recording(scene: Scene, settings: Settings, also_left_out: Sequence[str] = ()) -> Recording:
     """Draw every frame of one or two live controls, with the others held at `settings`."""
     stops = _live_stops(scene, settings)
     frames, parts = [], dict[str, Any]()
@@ -51,6 +51,7 @@ def recording(scene: Scene, settings: Settings) -> Recording:
     packed = b64encode(gzip.compress(json.dumps(content).encode(), 6, mtime=0)).decode()
 
     left_out = [one.label for one in scene.controls(settings) if one.name not in stops]
+    left_out += also_left_out
     if answer(scene, [settings], have=parts)["frames"][0]["handles"]:
         left_out.append("dragging on the picture")
     note = f"Only in the notebook: {', '.join(left_out)}." if left_out else ""
@@ -92,8 +93,8 @@ def thinned(values: Sequence[Any], most: int) -> list[Any]:
 
 def _live_controls(scene: Scene, settings: Settings) -> list[Control]:
     usable = [c for c in scene.controls(settings) if c.name == "revealed" or type(c) is not Button]
-    # After the first control, Reveal matters most; then a switch, which costs the fewest frames.
-    usable[1:] = sorted(usable[1:], key=lambda c: (c.name != "revealed", isinstance(c, Slider)))
+    # Reveal comes second, since without it the answer would stay hidden for good.
+    usable[1:] = sorted(usable[1:], key=lambda control: control.name != "revealed")
     return ([control for control in usable if control.name in scene.recorded] or usable)[:2]
 
 
@@ -141,10 +142,10 @@ def _chosen(control: Control, needed: list[Any], most: int) -> list[Any]:
 
 
 def _kept_to(control: Control, stops: list[Any]) -> Control:
-    """The control with no way to reach a frame that was not drawn."""
+    """The control, offering only the frames that were drawn."""
     if isinstance(control, Slider):
         marks = [mark for mark in control.marks if mark.value in stops]
-        return replace(control, values=stops, marks=marks, typed=False, ahead=False)
+        return replace(control, values=stops, marks=marks, ahead=False)
     return replace(control, options=stops) if isinstance(control, Menu) else control
 
 

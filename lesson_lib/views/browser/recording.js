@@ -4,8 +4,29 @@ window.showRecording = async (target, packed) => {
   const unpacked = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
   const recording = await new Response(unpacked).json();
   const state = { _opening: recording, ...recording.frames[0].settings };
-  const nothing = () => {};
-  const model = { get: (name) => state[name], set: nothing, save_changes: nothing, on: nothing, send: nothing };
+  const listeners = {};
+
+  // Only a typed number can ask for a frame that is not here. Its slider goes to the nearest stop.
+  function answer({ id, wanted: [wanted] }) {
+    const names = Object.keys(wanted);
+    let frames = recording.frames;
+    for (const name of names) {
+      const stops = frames.map(({ settings }) => settings[name]);
+      const value = typeof wanted[name] === "number" ? stops[nearestStop(stops, wanted[name])] : wanted[name];
+      frames = frames.filter(({ settings }) => JSON.stringify(settings[name]) === JSON.stringify(value));
+    }
+    Object.assign(state, frames[0].settings);
+    for (const name of names) listeners[`change:${name}`]();
+    listeners["msg:custom"]({ id, frames });
+  }
+
+  const model = {
+    get: (name) => state[name],
+    set() {},
+    save_changes() {},
+    on: (event, listener) => (listeners[event] = listener),
+    send: (request) => queueMicrotask(() => answer(request)),
+  };
   target.replaceChildren();
   render({ model, el: target });
 };
