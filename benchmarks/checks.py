@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Callable
 
+from benchmarks.timing import print_row
 from lesson_lib import check
 from lesson_lib.exercises.catalogue import EXERCISES
 from tests.learner_code import LOOPS, written
@@ -53,8 +54,7 @@ def main() -> None:
         ("`check` on an unknown mistake, slowest exercise", slowest(unknown)),
         ("First `check`, with its import", first_call()),
     ]:
-        limit = f"{ALLOWED} ms allowed"
-        print(f"| {what} | {taken:.1f} ms | {limit} | {ALLOWED / taken:.1f}x | under the limit |")
+        print_row(f"{what}, against the limit", taken, ALLOWED, "1×", "ms")
 
 
 if __name__ == "__main__":

@@ -2,7 +2,6 @@
 
 import subprocess
 import sys
-import time
 import zipfile
 from functools import partial
 from pathlib import Path
@@ -13,6 +12,7 @@ from sklearn.linear_model import SGDRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+from benchmarks.timing import best_seconds, print_row
 from lesson_lib import Dataset, exact_fit, fit
 
 ROWS = 1_000_000
@@ -39,32 +39,18 @@ print(peak / 1e6 if sys.platform == "darwin" else peak * 1024 / 1e6)
 """
 
 
-def best_seconds(*jobs):
-    """Each job's best of three, taken in turns so that a busy moment hits them alike."""
-    times = np.empty((3, len(jobs)))
-    for turn, place in np.ndindex(times.shape):
-        start = time.perf_counter()
-        jobs[place]()
-        times[turn, place] = time.perf_counter() - start
-    return times.min(axis=0)
-
-
 def process(command, status=0):
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == status, done.stderr
     return done
 
 
-def print_row(what, ours, instead, unit, goal):
-    print(f"| {what} | {ours:.3g} {unit} | {instead:.3g} {unit} | {ours / instead:.2g} | {goal} |")
-
-
 def compare_processes(what, path, script, goal, memory_goal=None):
     commands = [*OURS, path], [sys.executable, "-c", script, path]
-    print_row(what, *best_seconds(*(partial(process, c) for c in commands)), "s", goal)
+    print_row(what, *best_seconds(*(partial(process, c) for c in commands)), goal)
     if memory_goal:
         peaks = (float(process([sys.executable, "-c", PEAK, *c]).stdout) for c in commands)
-        print_row("The same, peak memory", *peaks, "MB", memory_goal)
+        print_row("The same, peak memory", *peaks, memory_goal, "MB")
 
 
 def time_refusals(folder):
@@ -80,17 +66,17 @@ def time_refusals(folder):
     ]:
         refuse = partial(process, [*OURS, folder / name], status=2)
         assert "past the limit" in refuse().stderr
-        print(f"| Refuse {what} | {best_seconds(refuse)[0]:.2g} s | | | under 1 s |")
+        print_row(f"Refuse {what}, against the limit", *best_seconds(refuse), 1, "1×")
 
 
 def compare_in_memory(x, y):
     model = make_pipeline(StandardScaler(), SGDRegressor(random_state=0))
     times = best_seconds(lambda: fit(Dataset(x, y)), lambda: model.fit(x[:, None], y))
-    print_row("`fit` on a million rows, against scaled SGDRegressor", *times, "s", "under 0.1")
+    print_row("`fit` on a million rows, against scaled SGDRegressor", *times, "10×")
     best = exact_fit(Dataset(x, y)).predict(x)
     gaps = [fit(Dataset(x, y)).predict(x) - best, model.predict(x[:, None]) - best]
-    typical = (np.sqrt(np.mean(gap**2)) for gap in gaps)
-    print_row("The same, distance from the exact line", *typical, "kg", "under 1")
+    ours, theirs = (np.sqrt(np.mean(gap**2)) for gap in gaps)
+    print(f"| The same, distance from the exact line | {ours:.0e} | {theirs:.2g} | | closer |")
 
 
 def main():
@@ -102,10 +88,10 @@ def main():
         path = Path(scratch) / "table.csv"
         path.write_text(BOOK)
         what = "The book's file, against pandas and scikit-learn"
-        compare_processes(what, path, SCIKIT_LEARN, "under 0.5")
+        compare_processes(what, path, SCIKIT_LEARN, "2×")
         path.write_text(text)
         what = "A million rows, against pandas and lstsq"
-        compare_processes(what, path, LSTSQ.format(""), "under 2.5", "under 500 MB")
+        compare_processes(what, path, LSTSQ.format(""), "0.4×", "under 500 MB")
         path.write_text(text.replace(",", ";").replace(".", ","))
         what = "A million rows with decimal commas, against pandas told the format"
         compare_processes(what, path, LSTSQ.format('sep=";", decimal=","'), "none", "under 500 MB")
