@@ -83,7 +83,7 @@ plt.show()
 #
 # On this plot everything after step 200 is squashed against the floor. A *log scale* cures that: it
 # gives as much room to the fall from 1 to 0.1 as to the fall from 10 to 1. We shall use one from
-# now on.
+# now on. Its labels may be powers of ten: $10^2$ is 100, $10^0$ is 1 and $10^{-2}$ is 0.01.
 #
 # ## Build a slider
 #
@@ -144,14 +144,15 @@ interactive(show_run, learning_rate=slider)
 # %% [markdown]
 # ## Three views of one run
 #
-# The library's *explorer* works in the same way, with more to see. Here is the tutorial's run as a
-# line through the data, as a path across the contours, and as an error curve.
+# The library's *explorer*, which `explore` opens, works in the same way, with more to see. Here is
+# the tutorial's run as a line through the data, as a path across the contours, and as an error
+# curve. The steps are on a log scale too, to give the busy early ones more room.
 #
 # **Before you press Play:** the run has 1,000 steps. After how many will the line look right? When
 # you have watched it, drag the ring on the black square to start from somewhere else.
 
 # %%
-from lesson_lib import explore
+from lesson_lib import check, explore
 
 explore(data, start, learning_rate=0.01, max_steps=1000, controls=["step", "start"])
 
@@ -159,8 +160,8 @@ explore(data, start, learning_rate=0.01, max_steps=1000, controls=["step", "star
 # <details><summary>What you should see</summary>
 #
 # By step 200 or so the line lies among the dots, and the other 800 steps hardly move it. From any
-# other start the path heads for the same star. It first drops into the valley, and then turns and
-# creeps along the valley's floor.
+# other start the path heads for the same star. Most paths first drop into the valley, and then turn
+# and creep along its floor.
 #
 # </details>
 
@@ -182,10 +183,8 @@ explore(data, start, learning_rate=0.01, max_steps=1000, controls=["step", "star
 # A notebook does not know what you defined in another, so begin by writing the gradient once more,
 # from memory if you can.
 
+
 # %%
-from lesson_lib import check
-
-
 def gradient(x, y, intercept, slope):
     """Return a pair: the error's derivative by the intercept, then by the slope."""
     ### BEGIN SOLUTION
@@ -296,15 +295,15 @@ check("descent", descent)
 #
 # <details><summary>The run was unfinished</summary>
 #
-# That is a very small part of it. The best line's intercept is 4.558, so finishing the run would
-# take off only 0.018.
+# No, that is a very small part of it. The best line's intercept is 4.558, so finishing the run
+# would take off only 0.018.
 #
 # </details>
 #
 # <details><summary>A hundred rows are too few</summary>
 #
-# That is a small part of it, about 0.06. With a million rows the intercept would still be nowhere
-# near 4.
+# No, that is a small part of it, about 0.06. With a million rows the intercept would still be
+# nowhere near 4.
 #
 # </details>
 #
@@ -319,12 +318,13 @@ check("descent", descent)
 # %% [markdown]
 # ## Noise and the number of rows
 #
-# The noise lifts the true line to $y = 4.5 + 3x$. But even a finished run misses that line a
-# little, because it sees only one *sample*: one set of random dots. Below, the first picture is one
-# sample. The second has a mark for the best line of each of 15 samples.
+# Even a finished run misses the true line, $y = 4.5 + 3x$, by a little, because it sees only one
+# *sample*: one set of random dots. Below, the first picture is one sample. The second has a mark
+# for the best line of each of 15 samples.
 #
-# **Before you move the Rows slider:** what will more rows do to the scatter of the marks? And more
-# **Noise**? The **Sample** slider draws other dots by the same recipe.
+# **Before you move the Rows slider:** with 100 rows the marks sit almost on top of one another.
+# What will they do with only 5? And with more **Noise**? The **Sample** slider draws other dots by
+# the same recipe.
 
 # %%
 from lesson_lib import scenes
@@ -334,9 +334,9 @@ scenes.noise_and_rows()
 # %% [markdown]
 # <details><summary>What you should see</summary>
 #
-# More rows pull the marks in around the true line's cross. More noise spreads them out, and also
-# moves the cross to the right, since this noise only ever adds. With no noise, every sample gives
-# exactly 4 and 3.
+# With 5 rows the marks scatter, and more rows pull them back in around the cross, which is the true
+# line. More noise spreads them out, and also moves the cross to the right, since this noise only
+# ever adds. With no noise, every sample gives exactly 4 and 3.
 #
 # No amount of descent removes this scatter. Descent finds the best line for the data that you have.
 #

@@ -19,7 +19,7 @@ explore(
     start=(0, 4),
     learning_rate=0.01,
     max_steps=100,
-    controls=["learning_rate", "step"],
+    controls=["learning_rate"],
     rates=(0.005, 2),
     hidden=True,
 )
@@ -79,8 +79,8 @@ check("is_diverging", is_diverging)
 # ## Where the limit comes from
 #
 # The limit here is 0.968. Why that number? It is easiest to see with one parameter, so go back to
-# the three points of lesson 2, with the intercept held at 1. The best slope was 2. Call the
-# distance from it the *gap*: a slope of 0.5 has a gap of −1.5.
+# the three points of lesson 2, with the intercept held at 1. The best slope was 2. Call the slope
+# minus 2 the *gap*: a slope of 0.5 has a gap of −1.5.
 #
 # | Slope | Gap | Derivative |
 # |---|---|---|
@@ -172,22 +172,23 @@ print(f"factor along, at rate 0.9:   {1 - 0.9 * along:.3f}")
 print(f"factor across, at rate 0.9: {1 - 0.9 * across:.3f}")
 
 # %% [markdown]
-# There is the zigzag that you saw at 0.9: a negative factor across the valley, and a positive one
-# along it.
+# There is the zigzag that you saw at 0.9. The negative factor flips the path from side to side of
+# the valley, while the positive one draws it steadily along.
 #
-# The larger curvature blows up first, so it sets the limit: 2 / 2.066 = 0.968, the number that you
-# found by hand. The smaller curvature sets the pace. You would like a far larger rate for the
-# journey along the valley, and the steep sides forbid it.
+# As the rate rises, the factor across the valley is the first to reach −1. So the larger curvature
+# sets the limit: 2 / 2.066 = 0.968, the number that you found by hand. The smaller curvature sets
+# the pace. You would like a far larger rate for the journey along the valley, and the steep sides
+# forbid it.
 #
 # The larger curvature divided by the smaller is called the *condition number*. Here it is about 13.
 # The greater it is, the narrower the valley, and the more steps even the best rate needs.
 #
 # ## How many steps?
 #
-# The next picture plots the steps needed to converge against the rate. **Before you move the
-# Learning rate slider:** a rate of 0.01 needs 4,255 steps from this start. How many will 0.1 need?
-# Is the fastest rate the one just under the limit? Try a few, then press **Reveal** for the whole
-# curve.
+# Beside the next path is a dot, whose height is the number of steps that the rate would need to
+# converge. **Before you move the Learning rate slider:** a rate of 0.01 needs 4,255 steps from this
+# start. How many will 0.1 need? Is the fastest rate the one just under the limit? Try a few, then
+# press **Reveal** for the whole curve.
 
 # %%
 explore(
@@ -205,7 +206,7 @@ explore(
 # <details><summary>What you should see</summary>
 #
 # Ten times the rate needs a tenth of the steps: 423 at 0.1. The gain goes on until about 0.88,
-# which needs 45. After that the zigzag takes longer and longer to die away, and 0.96 needs 441.
+# which needs 46. After that the zigzag takes longer and longer to die away, and 0.96 needs 441.
 #
 # The fastest rate is close to the cliff. That is why verdicts advise about half the limit, which
 # here takes about twice the steps and is much safer.
@@ -245,7 +246,7 @@ explore(
 #
 # <details><summary>An answer</summary>
 #
-# Any rate from 0.54 to 0.74 does it. At 2/3 the factors are 1/3 and −1/3, so both gaps shrink to a
+# Any rate from 0.53 to 0.75 does it. At 2/3 the factors are 1/3 and −1/3, so both gaps shrink to a
 # third at every step, and the run converges in 7 steps.
 #
 # </details>
@@ -256,7 +257,7 @@ explore(
 # A real model has too many parameters to draw, and nobody knows its curvatures or its minimum. All
 # you have is the error curve. Here are four runs, at rates of 0.01, 0.1, 0.8 and 1, shuffled.
 
-# %% alt="Four error curves over 100 steps. A dips briefly and then climbs off the chart. B falls and is still falling at 0.09. C sinks slowly and stays above 1. D drops to a floor of 0.038 by step 20."
+# %% alt="Four error curves over 100 steps. A climbs off the chart. B falls and is still falling at 0.09. C sinks slowly and stays above 1. D drops to a floor of 0.038 by step 20."
 import matplotlib.pyplot as plt
 import numpy as np
 
@@ -277,7 +278,7 @@ plt.show()
 #
 # <details><summary>A is 1, B is 0.01, C is 0.1, D is 0.8</summary>
 #
-# A and D are right. But B and C are both still falling, and of two such runs the one with the
+# No. A and D are right, but B and C are both still falling, and of two such runs the one with the
 # larger rate has gone further in the same number of steps. Which is lower at step 100?
 #
 # </details>
@@ -291,8 +292,8 @@ plt.show()
 #
 # <details><summary>A is 0.8, B is 0.1, C is 0.01, D is 1</summary>
 #
-# B and C are right. But if 0.8 blew up, every larger rate would too. A climbing curve belongs to
-# the largest rate.
+# No. B and C are right, but if 0.8 blew up, every larger rate would too. A climbing curve belongs
+# to the largest rate.
 #
 # </details>
 
@@ -309,7 +310,7 @@ plt.show()
 #
 # <details><summary>Stop, since the curve is flattening</summary>
 #
-# No. At step 100, C's error is over 30 times the least. A curve flattens at the minimum, but it
+# No. At step 100, C's error is nearly 30 times the least. A curve flattens at the minimum, but it
 # also flattens when a run has dropped into a valley and begun to creep along it.
 #
 # </details>

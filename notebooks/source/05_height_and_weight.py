@@ -68,8 +68,8 @@ print(f"at 172 cm: {intercept + slope * 172:.8f} kg")
 #
 # <details><summary>Yes: a step must always subtract</summary>
 #
-# A step must subtract the *derivative*. But look at what is added here. It is made from the
-# residuals themselves, and our derivative was *minus* their mean.
+# It is not. A step must subtract the *derivative*, but look at what is added here. It is made from
+# the residuals themselves, and our derivative was *minus* their mean.
 #
 # </details>
 #
@@ -82,8 +82,8 @@ print(f"at 172 cm: {intercept + slope * 172:.8f} kg")
 #
 # <details><summary>It makes no difference, since the residuals are squared</summary>
 #
-# They are squared in the error, but not in its derivatives. The sign matters: in lesson 3, one
-# wrong sign sent the path up the side of the bowl.
+# No. They are squared in the error, but not in its derivatives. The sign matters: in lesson 3,
+# leaving out the minus signs sent the path up the side of the bowl.
 #
 # </details>
 
@@ -94,7 +94,7 @@ print(f"at 172 cm: {intercept + slope * 172:.8f} kg")
 # squared residuals, where we use half their **mean**. That is the same bowl, five times as tall,
 # with its minimum in the same place. Every derivative is five times ours.
 #
-# Both customs are common. It matters only when you borrow someone's learning rate.
+# Both customs are common. The difference matters only when you borrow someone's learning rate.
 #
 # ### Exercise: convert the rate
 
@@ -166,8 +166,12 @@ check("should_stop", should_stop)
 # </details>
 
 # %% [markdown]
-# Now watch the book's run. The minimum and the verdict are hidden, so you see no more than the
-# program does. Leave **Reveal** until the end of the lesson.
+# Now watch the book's run. The minimum and the verdict are hidden, as they are from the program.
+# Try to leave **Reveal** until the end of the lesson.
+#
+# The contours look different here. Their loops are too long to fit, so you see only their straight
+# sides, with the valley running diagonally between them. The two axes also have very different
+# scales, which is why the path does not seem to cross the contours squarely.
 #
 # **Before you press Play:** if you had never heard of the software's answer, would the error curve
 # warn you that something was wrong? Watch which parameter does the moving.
@@ -222,11 +226,11 @@ explore(
 # %% [markdown]
 # <details><summary>What you should see</summary>
 #
-# Not near. At 1e-5, ten times the book's rate, the prediction is 70.5 kg. At 1.3e-5 the run blows
-# up, for the stability limit is only 1.278e-5. The book had good reason to be timid.
+# Not near. At `1e-5`, ten times the book's rate, the prediction is 70.5 kg. At `1.3e-5` the run
+# blows up, for the stability limit is only `1.278e-5`. The book had good reason to be timid.
 #
-# Smaller rates are worse. At 1e-7 the 100 steps run out with the prediction at 91.7 kg. That is the
-# rate in the book's printed listing, although its text and its results use 1e-6.
+# Smaller rates are worse. At `1e-7` the 100 steps run out with the prediction at 91.7 kg. That is
+# the rate in the book's printed listing, although its text and its results use `1e-6`.
 #
 # </details>
 
@@ -259,8 +263,8 @@ explore(
 # %% [markdown]
 # ### The start
 #
-# In lesson 3 every start led to the same line. **Before you drag the ring on the black square:**
-# will that be so here? Try it far to the left, and then higher and lower.
+# In lesson 3 every start headed for the same line. **Before you drag the ring on the black
+# square:** will that be so here? Try it far to the left, and then higher and lower.
 
 # %%
 explore(
@@ -282,7 +286,7 @@ explore(
 # </details>
 
 # %% [markdown]
-# Here are the same trials as numbers. Add starts of your own to the list.
+# Here are five starts, as numbers. Add starts of your own to the list.
 
 # %%
 for start in [(25, 1), (1, 1), (-50, 1), (-100, 1), (-150, 1)]:
@@ -300,22 +304,22 @@ for start in [(25, 1), (1, 1), (-50, 1), (-100, 1), (-150, 1)]:
 # **Question.** The steps become tiny, the error curve goes flat, and different starts end at
 # different lines. What can you conclude from that?
 #
-# <details><summary>The error has many local minima</summary>
+# <details><summary>Each run has found a local minimum</summary>
 #
-# That is the book's guess, and the evidence fits it: runs that had each fallen into a hollow of
-# their own would look just like this. But would anything else look like this? Think of curve C in
-# lesson 4.
+# You cannot conclude that yet. It is the book's guess, and the evidence fits it: runs that had each
+# fallen into a hollow of their own would look just like this. But would anything else look like
+# this? Think of curve C in lesson 4.
 #
 # </details>
 #
 # <details><summary>The program has a bug</summary>
 #
-# We have checked its sign and its sum, and the library's loop gave the same digits. It is doing
+# No. We have checked its sign and its sum, and the library's loop gave the same digits. It is doing
 # just what it was told.
 #
 # </details>
 #
-# <details><summary>Only that the ground is nearly level where the runs stop</summary>
+# <details><summary>Only that the runs have all but stopped moving, and not why</summary>
 #
 # Right. A step is the rate times the gradient, so a tiny step means that this product is tiny, and
 # no more. The bottom of a hollow would do that. So would a very gentle hillside, taken at a very
@@ -324,9 +328,9 @@ for start in [(25, 1), (1, 1), (-50, 1), (-100, 1), (-150, 1)]:
 # </details>
 
 # %% [markdown]
-# Now go back to the book's run and press **Reveal**. The star is far from where the run stopped,
-# and the verdict has an opinion about why. In the next lesson we test it, rather than take its
-# word.
+# Now go back to the picture with the **Play** button, and press **Reveal**. The star is far from
+# where the run stopped, and the verdict has an opinion about why. In the next lesson we test it,
+# rather than take its word.
 #
 # ## Recap
 #
@@ -334,8 +338,8 @@ for start in [(25, 1), (1, 1), (-50, 1), (-100, 1), (-150, 1)]:
 #   with the intercept almost where it began.
 # - A sum and a mean have the same minimum, but need different rates.
 # - A stopping rule tells you that the steps have become short. It cannot tell you why.
-# - Neither the rate nor the tolerance brings the prediction to 67 kg, and the start does so only by
-#   luck.
+# - Neither the rate nor the tolerance brings the prediction to 67 kg, and the start does so only if
+#   you all but know the answer.
 #
 # | Here | In Python | As others write it |
 # |---|---|---|

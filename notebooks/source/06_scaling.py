@@ -5,8 +5,8 @@
 #
 # A local minimum is a hollow: whichever way you leave it, the error goes up at first. That gives us
 # a test. Walk in a straight line across the map, from where the book's run stopped to the
-# software's answer, and measure the error on the way. If the book was in a hollow, we shall have to
-# climb out of it.
+# software's answer, and measure the error (our own, the mean) on the way. If the book was in a
+# hollow, we shall have to climb out of it.
 
 # %% alt="The error along the walk is one smooth U. It falls all the way from 10.7 at the book's line to 2.5 at the software's, with no hump between them."
 import matplotlib.pyplot as plt
@@ -45,8 +45,8 @@ plt.show()
 # hollow behind it.
 #
 # A bowl that never bends downwards, however you cut it, is called *convex*. The squared error of a
-# line is convex for any data, so it has no false bottoms. Local minima do exist in other problems,
-# and you will meet some in lesson 9.
+# line is convex for any data, so it has no false bottoms. Other problems do have local minima (the
+# plural of minimum), and you will meet some in lesson 9.
 #
 # ## Then why did it stop?
 #
@@ -66,10 +66,10 @@ print(f"condition number:            {across / along:,.0f}")
 # times as long as they are wide: if the valley were a metre wide, it would run for nearly six
 # kilometres.
 #
-# The steep sides force a tiny rate on us, under 2 / 156,445. At the book's rate, each step closes
-# 16% of the gap across the valley, so the run reaches the floor in a few dozen steps. Along the
-# valley, each step closes about five billionths of the gap. The stopping rule saw the short steps
-# and took them for arrival.
+# The steep sides force a tiny rate on us, under 2 / 156,445. A step closes a share of each gap
+# equal to the rate times the curvature. At the book's rate, that is 16% of the gap across the
+# valley, so the run reaches the floor in a few dozen steps. Along the valley it is about five
+# billionths. The stopping rule saw the short steps and took them for arrival.
 #
 # If that is right, the run should get there in the end. We need not wait. Each step multiplies each
 # gap by a known factor, so the library can work out where the run would be after any number of
@@ -96,8 +96,8 @@ scenes.fast_forward(
 # After a million steps the prediction is still 70.56 kg. Then the path begins to move along the
 # valley, and the error curve, flat for so long, falls a second time. (The slider and that axis are
 # log scales. The run has not speeded up.) The prediction comes within 0.01 kg of the software's
-# after 1.24 billion steps, and the whole line has converged by 1.35 billion. Even at the best fixed
-# rate, the prediction would need about 97 million.
+# after 1.24 billion steps, and the whole line has converged by 1.35 billion. Even at a rate just
+# under the limit, the prediction would need about 97 million.
 #
 # </details>
 
@@ -126,8 +126,8 @@ print("centred heights:", centred)
 
 # %% [markdown]
 # The intercept is now the prediction for a person of average height, and changing the slope tilts
-# the line without lifting it. From here on we use our own error again, the mean, whose stability
-# limit on the raw heights is 0.000064.
+# the line without lifting it. From here on we use the mean error again. On the raw heights its
+# stability limit is 0.000064, five times the sum's.
 #
 # **Before you move the Learning rate slider:** how large a rate will the centred heights allow?
 # Find the largest, then press **Reveal**.
@@ -155,8 +155,8 @@ explore(
 # <details><summary>What you should see</summary>
 #
 # The limit is 0.067, about a thousand times what it was. At a rate of 0.06 the run converges in 151
-# steps. The valley now lies level on the map, because the best slope no longer depends on the
-# intercept. But it is still a valley, and the path still zigzags near the limit.
+# steps. The valley now runs straight across the map, because the best slope no longer depends on
+# the intercept. But it is still a valley, and the path still zigzags near the limit.
 #
 # </details>
 
@@ -203,14 +203,14 @@ check("standardize", standardize)
 #
 # <details><summary>A small one, such as 0.01, to be safe</summary>
 #
-# It is safe, but the factor 1 − rate × curvature would be 0.99, and the run would need hundreds of
-# steps.
+# No. It is safe, but the factor 1 − rate × curvature would be 0.99, and the run would need hundreds
+# of steps.
 #
 # </details>
 #
 # <details><summary>2</summary>
 #
-# That is the stability limit. The factor would be −1, and the run would bounce for ever.
+# No, that is the stability limit. The factor would be −1, and the run would bounce for ever.
 #
 # </details>
 #
@@ -229,8 +229,8 @@ check("standardize", standardize)
 # %%
 explore(
     people,
-    start=(1, 1),
-    learning_rate=0.1,
+    start=(0, 0),
+    learning_rate=0.3,
     max_steps=10,
     scaling=True,
     controls=["learning_rate", "scaling", "start"],
@@ -270,7 +270,8 @@ print(f"intercept {intercept:.4f}, slope {slope:.4f}")
 #
 # <details><summary>72.4 + 6.17 × 172</summary>
 #
-# That is over 1,100 kg. The line was trained on scaled heights, and you have given it centimetres.
+# No, that is over 1,100 kg. The line was trained on scaled heights, and you have given it
+# centimetres.
 #
 # </details>
 #
@@ -283,8 +284,8 @@ print(f"intercept {intercept:.4f}, slope {slope:.4f}")
 #
 # <details><summary>72.4 + 6.17 × (172 − 176.8)</summary>
 #
-# That centres the height but does not divide it. The slope is in kilograms per standard deviation,
-# and 172 cm is less than one standard deviation below the mean.
+# No, that centres the height but does not divide it. The slope is in kilograms per standard
+# deviation, and 172 cm is less than one standard deviation below the mean.
 #
 # </details>
 
@@ -371,15 +372,18 @@ check("descent", descent)
 # </details>
 
 # %% [markdown]
-# When all three checks pass, add a cell here with the **+** button in the toolbar, and paste this
-# into it. Every calculation in it is yours, and it should print the same line as `fit`.
+# When all three checks pass, click on this paragraph, add a cell with the **+** button in the
+# toolbar, and paste the code below into it. Every calculation in it is yours, and it should print
+# the same line as `fit`.
 #
 # ```python
 # history = descent(standardize(people.x), people.y, (0, 0), learning_rate=1, steps=1)
 # intercept, slope = history[-1]
-# print(unscale(intercept, slope, people.x.mean(), people.x.std()))
+# intercept, slope = unscale(intercept, slope, people.x.mean(), people.x.std())
+# print(f"weight = {intercept:.3f} + {slope:.5f} × height")
 # ```
-#
+
+# %% [markdown]
 # ## Recap
 #
 # - The software was right: 67 kg. The book's run was not in a local minimum. It stopped early, on
@@ -388,8 +392,8 @@ check("descent", descent)
 # - The valley came from heights that lie far from zero. Centring and scaling make it a round bowl.
 # - Standardize before you train. Then scale new values in the same way, or unscale the line.
 #
-# One step is enough only with a single feature. With several, scaling makes the bowl rounder but
-# seldom quite round, as the next lesson shows.
+# One step is sure to be enough only with a single feature. With several, scaling makes the bowl
+# rounder but seldom quite round, as the next lesson shows.
 #
 # | Here | In Python | As others write it |
 # |---|---|---|
