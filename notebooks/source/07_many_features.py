@@ -15,7 +15,7 @@ from lesson_lib.views.style import INK, ORANGE
 
 adults = datasets.adults()
 figure, panels = plt.subplots(1, 3, figsize=(9, 2.8), sharey=True)
-for panel, column, name in zip(panels, adults.x.T, adults.x_names, strict=True):
+for panel, column, name in zip(panels, adults.x.T, adults.x_names, strict=True):  # each feature
     panel.plot(column, adults.y, ".", color=INK, alpha=0.1)
     panel.set_xlabel(name)
 panels[0].set_ylabel(adults.y_name)
@@ -190,7 +190,9 @@ parameters.round(1)
 #
 # The explorer cannot draw four parameters, so it changes two panels. The left one plots each
 # person's predicted weight against the actual one. The middle one shows the contours for two of
-# the slopes. **Before you press Play:** where would the dots lie if every prediction were perfect?
+# the slopes. A perfect prediction lies on the diagonal.
+#
+# **Before you press Play:** where will the dots be at step 0, when every parameter is 0?
 
 # %%
 explore(adults, scaling=True, learning_rate=0.1, max_steps=200, controls=["step", "learning_rate"])
@@ -198,7 +200,7 @@ explore(adults, scaling=True, learning_rate=0.1, max_steps=200, controls=["step"
 # %% [markdown]
 # <details><summary>What you should see</summary>
 #
-# On the diagonal. At step 0 every parameter is 0, so the dots lie flat at a prediction of 0 kg.
+# At step 0 everyone is predicted to weigh 0 kg, so the dots lie in a level row at the bottom.
 # They rise and tilt until they hug the diagonal. Under the picture the line is given in the data's
 # own units, and its typical residual is down to 6.67 kg.
 #
@@ -310,7 +312,7 @@ explore(
 )
 
 # %% [markdown]
-# Drag the ring around the start towards the top left, then the bottom right. Watch the slopes and
+# Drag the ring on the black square towards the top left, then the bottom right. Watch the slopes and
 # the typical residual under the picture.
 #
 # <details><summary>What you should see</summary>

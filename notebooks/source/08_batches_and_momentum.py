@@ -119,7 +119,7 @@ parameters.round(3)
 # %%
 scenes.race(
     datasets.adults(),
-    {"All rows": {}, "Batches of 64": {"batch_size": 64}},
+    {"All rows": {}, "Batches": {"batch_size": 64}},
     scaling=True,
     learning_rate=0.1,
     max_steps=10,
@@ -208,7 +208,7 @@ check("decay", decay)
 # Gradients that agree add up, and gradients that disagree cancel. A rule like this, which turns
 # gradients into moves, is an *optimizer*.
 #
-# This is plain descent. **Before you set Optimizer to Momentum:** think of a heavy ball rolling
+# Below is plain descent. **Before you set Optimizer to Momentum:** think of a heavy ball rolling
 # into this valley. Will it turn the corner as neatly as the path does now?
 
 # %%

@@ -18,7 +18,7 @@ def my_function(p):
 
 
 curve = Objective(my_function, start=[1.6], bounds=[(-2, 2)])  # bounds: the part to draw
-explore(curve, learning_rate=0.02, max_steps=200, rates=(0.001, 0.5))
+explore(curve, learning_rate=0.02, max_steps=200, controls=["learning_rate", "step", "start"])
 
 # %% [markdown]
 # ## Two valleys
@@ -28,7 +28,7 @@ explore(curve, learning_rate=0.02, max_steps=200, rates=(0.001, 0.5))
 # all is the *global minimum*.
 #
 # **Before you touch anything:** name two changes that might get the run into the deeper valley.
-# Then try them. Drag the ring to move the start.
+# Then try them, with the **Learning rate** slider and the ring on the black square.
 #
 # <details><summary>What you should see</summary>
 #
@@ -66,7 +66,7 @@ explore(curve, learning_rate=0.02, max_steps=200, rates=(0.001, 0.5))
 #
 # We never gave one. `Objective` finds it by nudging, as you did in lesson 2: move a parameter a
 # tiny way, and divide the change in the function by the size of the move. Nudging to both sides is
-# more accurate than nudging to one.
+# more accurate than nudging to one. The two points are then two nudges apart.
 
 # %%
 size = 0.00001
@@ -111,8 +111,9 @@ check("numerical_gradient", numerical_gradient)
 #
 # ## Which start ends where?
 #
-# Add `p[1] ** 2` to the function, and the curve becomes a surface with two hollows. The starts that
-# lead to one minimum are its *basin*, like the land that drains into one lake.
+# Add a second parameter, as `+ p[1] ** 2`, and the curve becomes a surface with two hollows. The
+# library keeps this and other ready-made objectives in `landscapes`. The starts that lead to one
+# minimum are its *basin*, like the land that drains into one lake.
 #
 # **Before you press Reveal:** where is the border between the two basins? Drag the start on the
 # map to test your guess.
@@ -121,7 +122,7 @@ check("numerical_gradient", numerical_gradient)
 explore(
     landscapes.two_valleys(2),
     learning_rate=0.02,
-    max_steps=300,
+    max_steps=500,
     panels=["surface", "valleys"],
     controls=["step", "start"],
     hidden=True,
@@ -253,6 +254,7 @@ def log_loss(p):
     return np.mean(-np.log(chance_of_truth))
 
 
+# The gradients here are small, so the rate can be large.
 run = descend(Objective(log_loss), start=(0, 0), learning_rate=20, max_steps=1000)
 run.final.round(2)
 
@@ -276,7 +278,7 @@ plt.show()
 
 # %% [markdown]
 # The curve passes one half near 205 mm. Call every bird above that a Gentoo, and you are right
-# about 270 of the 274. (These are the training rows. A fair test would hold some out.)
+# about 271 of the 274. (These are the training rows. A fair test would hold some out.)
 #
 # This model is *logistic regression*, and its log loss is convex: one valley again. Feed the
 # outputs of several such models into another, and you have a small *neural network*. Its error is

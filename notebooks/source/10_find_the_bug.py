@@ -147,8 +147,8 @@ check("gradient", mended_gradient)
 #
 # ## Program 3: perfect from the start
 #
-# The next three programs take their gradient from the library, where you may trust it. It is an array:
-# the derivative by the intercept, then by the slope.
+# The next three programs take their gradient from the library, where you may trust it. It is an
+# array: the derivative by the intercept, then by the slope.
 
 
 # %% alt="The error is a level line, on the least error from step 0."

@@ -20,7 +20,8 @@ scenes.your_data()
 #    lines in the file are named and left out. Always check the number of rows: here, 342.
 # 2. **The line.** Each extra millimetre of flipper goes with about 50 g more penguin.
 # 3. **The descent**, with x scaled. Press Play to watch it.
-# 4. **The residuals.** Look for a bend, a funnel, or a point far from the rest.
+# 4. **The finished line and its residuals.** Look for a bend, a band that widens, or a point far
+#    from the rest.
 # 5. **Predictions.** Type `200` in **Predict at** and press Enter.
 #
 # **Before you change the features:** will the depth of the bill predict mass better than the
@@ -29,9 +30,9 @@ scenes.your_data()
 # <details><summary>What you should see</summary>
 #
 # It predicts far worse, and the slope is negative: deeper bills, lighter penguins. Now look at the
-# dots, which form two clouds. The upper one is the Gentoos, a heavy species with shallow bills.
-# *Within* each cloud, deeper bills go with heavier birds. The run converged and the arithmetic is
-# right, and the line still misleads. Only the picture tells you.
+# dots, which form two clouds. The upper left one is the Gentoos, a heavy species with shallow
+# bills. *Within* each cloud, deeper bills go with heavier birds. The run converged and the
+# arithmetic is right, and the line still misleads. Only the picture tells you.
 #
 # </details>
 #

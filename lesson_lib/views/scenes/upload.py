@@ -55,9 +55,11 @@ class YourData(Holder):
             ipywidgets.HTML() for _ in range(4)
         )
         several = ipywidgets.Label("For several features, hold Ctrl or Cmd as you click.")
+        # Jupyter's server drops a larger message, and Python never hears of it.
+        large = ipywidgets.Label("Over 10 MB, use the path.")
         super().__init__(
             above=[
-                _row(self.upload, self.path, self.again),
+                _row(self.upload, self.path, self.again, large),
                 _row(self.sheet, self.decimal),
                 _row(self.y, self.x, several),
                 self.notes,
@@ -149,7 +151,7 @@ class YourData(Holder):
         line = fit(table)
         self.notes.value += _as_text(line.equation, bold=True)
         picture = b64encode(fit_picture(line)).decode()
-        self.report.value = (
+        self.report.value = _as_text("The finished line. The sliders above do not change it.") + (
             f'<img src="data:image/png;base64,{picture}" style="max-width: 100%" '
             f'alt="{escape(f"{Report.description} {line}")}">'
         )
