@@ -227,7 +227,7 @@ scenes.parabola(points, intercept=1, slope=0.5, learning_rate=0.1)
 # your place stands for.
 #
 # **Before you drag the ring on the contours:** can two different lines have the same error? And
-# does the blue arrow, which points straight downhill, always point at the minimum?
+# does the blue arrow, which points straight downhill, always point at the minimum, the green star?
 
 # %%
 scenes.bowl(points, start=(1, 0.5))

@@ -146,7 +146,9 @@ interactive(show_run, learning_rate=slider)
 #
 # The library's *explorer*, which `explore` opens, works in the same way, with more to see. Here is
 # the tutorial's run as a line through the data, as a path across the contours, and as an error
-# curve. The steps are on a log scale too, to give the busy early ones more room.
+# curve. The steps are on a log scale too, to give the busy early ones more room. Orange always
+# belongs to the run and green to the best line, and an orange triangle means that the run is off
+# the chart.
 #
 # **Before you press Play:** the run has 1,000 steps. After how many will the line look right? When
 # you have watched it, drag the ring on the black square to start from somewhere else.
@@ -205,8 +207,8 @@ check("gradient", gradient)
 # </details>
 
 # %% [markdown]
-# In the next picture **your function takes the steps**, and the dotted run is the correct one. Run
-# the cell again whenever you change your function.
+# In the next picture **your function takes the steps**, and the dotted run is the correct one.
+# Whenever you change your function, run its cell and then the picture's.
 #
 # **Once the two paths agree, break it on purpose.** Where will the path go if you leave out both
 # minus signs? Try it, and then put them back.

@@ -48,7 +48,9 @@ explore(
 # | 1 | diverges, or "blows up" | overshoots by more each time | climbs without end |
 #
 # Every one of these steps sets off downhill, even in the last run. But the gradient describes only
-# the ground under your feet. A long step carries on past the floor and up the other side.
+# the ground under your feet. A long step carries on past the floor and up the other side. The
+# numbers can then grow so large that they are written with an `e`: `2e6` is 2 followed by six
+# zeros.
 #
 # ### Exercise: is it diverging?
 #
@@ -105,7 +107,7 @@ check("is_diverging", is_diverging)
 #
 # | Factor | What each step does to the gap |
 # |---|---|
-# | just under 1 | shrinks it a little: a crawl |
+# | between 0 and 1 | shrinks it; if the factor is near 1, so little that the run crawls |
 # | 0 | closes it: the run lands on the minimum at once |
 # | between 0 and −1 | turns its sign and shrinks it: a zigzag |
 # | −1 | turns its sign and keeps its size: the run bounces for ever |

@@ -31,7 +31,7 @@ plt.show()
 #
 # Here is the book's method with the book's settings, written with our names. It uses plain lists
 # and no NumPy, so it needs an inner loop to go through the people, with `zip` to pair each height
-# with its weight. `1e-6` is Python's way to write 0.000001, a millionth.
+# with its weight. A minus sign after the `e` makes a number small: `1e-6` is 0.000001, a millionth.
 
 # %%
 heights = [180, 174, 184, 168, 178]
@@ -263,8 +263,9 @@ explore(
 # %% [markdown]
 # ### The start
 #
-# In lesson 3 every start headed for the same line. **Before you drag the ring on the black
-# square:** will that be so here? Try it far to the left, and then higher and lower.
+# So the stopping rule is not the whole story. That leaves the start. In lesson 3 every start headed
+# for the same line. **Before you drag the ring on the black square:** will that be so here? Try it
+# far to the left, and then higher and lower.
 
 # %%
 explore(
@@ -338,8 +339,8 @@ for start in [(25, 1), (1, 1), (-50, 1), (-100, 1), (-150, 1)]:
 #   with the intercept almost where it began.
 # - A sum and a mean have the same minimum, but need different rates.
 # - A stopping rule tells you that the steps have become short. It cannot tell you why.
-# - Neither the rate nor the tolerance brings the prediction to 67 kg, and the start does so only if
-#   you all but know the answer.
+# - Neither the rate nor the tolerance brings the prediction to 67 kg, and the start does so only by
+#   a lucky guess.
 #
 # | Here | In Python | As others write it |
 # |---|---|---|

@@ -35,8 +35,8 @@ plt.show()
 # %% [markdown]
 # ## No hollow
 #
-# It is downhill all the way. **The book's line is not a local minimum.** The run stopped on a
-# hillside.
+# It is downhill all the way. **The book's line is not a local minimum.** The floor of the valley is
+# itself tilted, and the run stopped part of the way down it.
 #
 # Nor could it have been one. In lesson 2 we nudged the slope by $h$, and half a squared residual
 # became $\tfrac{1}{2}r^2 - rxh + \tfrac{1}{2}x^2h^2$. That is a parabola in $h$, and it opens
@@ -126,8 +126,8 @@ print("centred heights:", centred)
 
 # %% [markdown]
 # The intercept is now the prediction for a person of average height, and changing the slope tilts
-# the line without lifting it. From here on we use the mean error again. On the raw heights its
-# stability limit is 0.000064, five times the sum's.
+# the line without lifting it. From here on we use our own error again, with a mean in place of the
+# book's sum. On the raw heights its stability limit is 0.000064, five times the sum's.
 #
 # **Before you move the Learning rate slider:** how large a rate will the centred heights allow?
 # Find the largest, then press **Reveal**.
