@@ -112,7 +112,7 @@ def main():
     results = {}
     with TemporaryDirectory() as scratch, jupyter_lab(Path(scratch)) as lab, chromium() as browser:
         print(
-            "| Scene | Arrow key | Click | Pictures a second in a drag | A handle, no frame at hand |"
+            "| Scene | Arrow key | Click | Drag, pictures a second | A ring, no frame at hand |"
         )
         print("|---|---|---|---|---|")
         for place, (name, cell) in enumerate(cells.items()):

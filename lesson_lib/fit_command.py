@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lesson_lib.files import write_whole
-from lesson_lib.wording import number
 
 if TYPE_CHECKING:
     from lesson_lib.datasets.arrays import Array
@@ -105,7 +104,7 @@ def _fit_and_report(arguments: Namespace) -> int:
         if options:  # someone who sets the descent by hand wants to compare digits
             slopes = ", ".join(map(repr, line.slopes.tolist()))
             print(f"In full: intercept {line.intercept!r}, slope {slopes}")
-        for text in _predictions(table, line, rows, in_full=bool(options)):
+        for text in _predictions(line, rows, in_full=bool(options)):
             print(text)
         for path in outputs.values():
             print(f"Wrote {path}")
@@ -188,20 +187,10 @@ def _summary(table: Table, line: Line, rows: Array) -> dict[str, object]:
     }
 
 
-def _predictions(table: Table, line: Line, rows: Array, in_full: bool) -> Iterator[str]:
+def _predictions(line: Line, rows: Array, in_full: bool) -> Iterator[str]:
     if len(rows):
         yield "\nPredictions"
-    least, most = table.columns.min(axis=0), table.columns.max(axis=0)
     # The last ones, because those asked for by --predict come last.
     if len(rows) > PREDICTIONS_SHOWN:
         yield f"  ... {len(rows) - PREDICTIONS_SHOWN:,} more before these: see --output or --json"
-    for row in rows[-PREDICTIONS_SHOWN:]:
-        (y,) = line.predict([row]).tolist()
-        given = ", ".join(f"{n} {x:.12g}" for n, x in zip(table.x_names, row, strict=True))
-        outside = "; ".join(
-            f"{name} runs from {low:.12g} to {high:.12g}"
-            for name, x, low, high in zip(table.x_names, row, least, most, strict=True)
-            if not low <= x <= high
-        )
-        warning = f"  (outside the data: {outside})" if outside else ""
-        yield f"  {given}: {table.y_name} {repr(y) if in_full else number(y)}{warning}"
+    yield from (f"  {words}" for words in line.describe(rows[-PREDICTIONS_SHOWN:], in_full))

@@ -99,7 +99,8 @@ def test_frames_at_hand_need_no_python_and_the_rest_wait_for_it(run_in_lab, tmp_
     notebook.run_cell(1, "")
     notebook.page.evaluate(
         "text => { const cell = jupyterapp.shell.currentWidget.content.activeCell;"
-        " cell.model.sharedModel.setSource(text); jupyterapp.commands.execute('notebook:run-cell'); }",
+        " cell.model.sharedModel.setSource(text);"
+        " jupyterapp.commands.execute('notebook:run-cell'); }",
         busy,
     )
     expect(notebook.page.locator(".jp-OutputArea-output pre")).to_have_text(

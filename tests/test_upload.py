@@ -43,7 +43,7 @@ def test_an_upload_or_a_path_replaces_all_that_was_chosen(tmp_path):
     widget = scenes.your_data()
     widget.predict_at.value = "200"
     upload(widget, BOOK)
-    assert "mine.csv" in words(widget) and "height 172: weight 66.97." in words(widget)
+    assert "mine.csv" in words(widget) and "height 172: weight 66.97<" in words(widget)
     assert "200" not in widget.predictions.value
     (tmp_path / "other.csv").write_text("a;b\n1;2,5\n2;4,5\n3;6,5")
     widget.path.value = '"other.csv"'
@@ -89,8 +89,8 @@ def test_after_a_failure_the_controls_can_mend_it(tmp_path):
 def test_typed_values_are_predicted_and_never_misread():
     widget = scenes.your_data("book.csv")
     widget.predict_at.value = "170, 200"
-    assert "height 170: weight 64.7.<br>" in widget.predictions.value
-    assert "weight 98.66. Outside the data: height runs from 168 to 184" in words(widget)
+    assert "height 170: weight 64.7<br>" in widget.predictions.value
+    assert "weight 98.66  (outside the data: height runs from 168 to 184" in words(widget)
     for unclear in "170,5", "tall", "nan":
         widget.predict_at.value = unclear
         assert "needs a number for: height" in words(widget)
@@ -130,7 +130,7 @@ def test_upload_to_saved_file_in_a_browser_where_names_stay_text(run_in_lab, tmp
     cell.get_by_role("listbox", name="Features (x)").select_option(index=0)
     expect(cell).to_contain_text("Columns not used: Cost ($) per ($).", timeout=30_000)
     type_in(cell, "Predict at", "10")
-    expect(cell).to_contain_text("=SUM(A1) 21. Outside the data", timeout=30_000)
+    expect(cell).to_contain_text("=SUM(A1) 21 (outside the data", timeout=30_000)
     expect(cell.get_by_role("img", name="each residual against its prediction")).to_be_visible()
     assert cell.locator("img[src=x], mjx-container").count() == 0
 

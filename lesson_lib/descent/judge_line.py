@@ -69,7 +69,8 @@ def _what_happened(plan: Plan, outlook: Forecast, parameters: Array, ending: End
         cause = "Each batch pulls its own way" if plan.batch_size else "Its steps stay too long"
         reason = f"The run hovers around the minimum without settling, now {off}. {cause}."
         larger = ", or use larger batches" if plan.batch_size else ""
-        return Verdict("jittering", reason, f"Let the rate decay{larger}.")
+        further = " further" if callable(rate) else ""
+        return Verdict("jittering", reason, f"Let the rate decay{further}{larger}.")
     reason = f"After {steps} the line is typically {off}."
     if _plain_rate(plan):
         more = max(outlook.steps_needed(plan.start, rate) - (len(gaps) - 1), 1)

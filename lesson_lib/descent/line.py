@@ -1,5 +1,6 @@
 """A fitted line, in the data's own units."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -55,7 +56,7 @@ class Line(Readable):
             rounding = [float(f"{value:.{digits}g}") - value for value in self.parameters]
             if abs(factor.table @ rounding).max() <= 1e-3 * factor.spread * factor.rows**0.5:
                 break
-        return equation(self.data, self.parameters, digits)
+        return equation(self.data, self.error.tidy(self.parameters), digits)
 
     def predict(self, x: Any) -> Any:
         """A float for one value of x (or one row of several features), else an array."""
@@ -67,6 +68,20 @@ class Line(Readable):
         single = given.ndim == (0 if len(names) == 1 else 1) and given.size > 0
         return float(predictions[0]) if single else predictions
 
+    def describe(self, rows: Array, in_full: bool = False) -> Iterator[str]:
+        """Each row's prediction in words, with a warning where the row is outside the data."""
+        data = self.data
+        ranges = data.columns.min(axis=0), data.columns.max(axis=0)
+        for row, y in zip(rows, self.predict(rows).tolist(), strict=True):
+            given = ", ".join(f"{n} {x:.12g}" for n, x in zip(data.x_names, row, strict=True))
+            outside = "; ".join(
+                f"{name} runs from {low:.12g} to {high:.12g}"
+                for name, x, low, high in zip(data.x_names, row, *ranges, strict=True)
+                if not low <= x <= high
+            )
+            warning = f"  (outside the data: {outside})" if outside else ""
+            yield f"{given}: {data.y_name} {repr(y) if in_full else number(y)}{warning}"
+
     def history(self) -> dict[str, Any]:
         """The run's history, with the parameters in the data's own units."""
         if self.run is None:
@@ -75,9 +90,7 @@ class Line(Readable):
         return self.run.history() | dict(zip(self.run.names, own_units.T, strict=True))
 
     def __str__(self) -> str:
-        # Rounding residue would print differently on every machine.
-        exact = self.typical_residual < 1e-12 * self.error.factor.spread
-        typical = self.data.amount(0 if exact else self.typical_residual, 3)
+        typical = self.data.amount(self.typical_residual, 3)
         quality = f"R² {number(round(self.r_squared, 4))}, typical residual {typical}"
         verdict = [str(self.run.verdict)] if self.run else []
         return "\n".join([self.equation, quality, *verdict, *self.notes])

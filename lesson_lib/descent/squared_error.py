@@ -10,6 +10,8 @@ from lesson_lib.datasets.dataset import Dataset
 from lesson_lib.descent.factor import factor_of
 from lesson_lib.wording import Readable, count
 
+RESIDUE = 1e-12  # less than this share of the spread of y is left over from rounding
+
 
 @dataclass(frozen=True, eq=False)
 class Rows:
@@ -63,7 +65,13 @@ class SquaredError(Readable):
 
     def typical_residual(self, parameters: Any) -> float:
         """The root of the mean squared residual, which is in the units of y."""
-        return float(np.sqrt(2 * self.value(parameters) * self.divisor / self.rows))
+        typical = float(np.sqrt(2 * self.value(parameters) * self.divisor / self.rows))
+        return 0.0 if typical < RESIDUE * self.factor.spread else typical
+
+    def tidy(self, parameters: Array) -> Array:
+        """The same line for printing, with 0 for any parameter that is only rounding residue."""
+        effects = np.abs(parameters * self.factor.table).max(axis=0) / np.sqrt(self.rows)
+        return np.where(effects < RESIDUE * self.factor.spread, 0, parameters)
 
     def _divisor(self, rows: int) -> float:
         return float(rows if self.reduction == "mean" else 1)

@@ -33,6 +33,7 @@ class Slider:
     playable: bool = False
     typed: bool = True
     ahead: bool = True
+    last_reads: float | None = None  # what to show at the last stop, if not its own value
 
 
 @dataclass(frozen=True)

@@ -44,6 +44,7 @@ def explore(
     panels      for data "line", "path", "error" and "steps";
                 for a function "path", "error", "surface" and "valleys"
     hidden      keep the marks, the minimum and the verdict back until Reveal is pressed
+    step        where the step slider begins, if not at the end
     rates       the ends of the learning rate's slider
     reduction   "mean" or "sum"
     scaling     begin with x scaled
@@ -67,6 +68,7 @@ def descent_scene(
     controls: Collection[str] | None = None,
     panels: Sequence[str] | None = None,
     hidden: bool = False,
+    step: int | None = None,
     rates: tuple[float, float] | None = None,
     reduction: str = "mean",
     scaling: bool = False,
@@ -91,13 +93,13 @@ def descent_scene(
         usual = ["path", "error"] if len(plan.start) == 1 else ["surface", "path", "error"]
         controls = _chosen("controls", controls, ANY_CONTROLS, ANY_CONTROLS[:4])
         panels = _chosen("panels", panels or None, function.PANELS, usual)
-        return function.FunctionScene(plan, Choices(controls, panels, hidden, rates), bounds)
+        return function.FunctionScene(plan, Choices(controls, panels, hidden, rates, step), bounds)
 
     controls = _chosen(
         "controls", controls, LINE_CONTROLS, [*ANY_CONTROLS[:4], "scaling", "points"]
     )
     panels = _chosen("panels", panels or None, line.PANELS, ["line", "path", "error"])
-    choices, shown = Choices(controls, panels, hidden, rates), _places(objective.data, parameters)
+    choices, shown = Choices(controls, panels, hidden, rates, step), _places(objective.data, parameters)
     if gradient is None:
         return line.LineScene(plan, choices, scaling, shown)
     return OwnGradientScene(plan, choices, scaling, shown, gradient)

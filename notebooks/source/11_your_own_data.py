@@ -38,7 +38,7 @@ scenes.your_data()
 #
 # ## Bring a table
 #
-# Press **Upload**, or type a file's path and press Enter. For a file over 10 MB, use the path: put
+# Press **Upload**, or type a file's path and press Enter. For a very large file, use the path: put
 # the file in the same folder as this notebook, and type its name. A CSV file, another text table
 # or an Excel `.xlsx` workbook will do. It needs a row for each thing measured, and at least two
 # columns of numbers. Put `?` where you want the target predicted:

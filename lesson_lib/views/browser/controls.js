@@ -54,15 +54,15 @@ function buildSlider(first, actions) {
   const buttons = element("div", { class: "gd-marks" });
   const track = element("div", { class: "gd-track" }, ticks, range);
   const node = element("div", { class: "gd-slider" }, element("span", {}, label), track, box, buttons);
-  let control, shown, play;
+  let control, shown, written, play;
 
   range.addEventListener("input", () => set(control.values[range.valueAsNumber]));
   for (const type of ["focusin", "pointerenter"]) node.addEventListener(type, () => actions.use(name));
   const enter = () => {
-    if (box.value === shortNumber(shown)) return; // untouched: keep the digits that it does not show
+    if (box.value === written) return; // untouched: keep the digits that it does not show
     const value = typedNumber(box.value);
     if (Number.isFinite(value)) set(value);
-    else actions.complain(`${label} must be a number, such as ${shortNumber(shown)}.`);
+    else actions.complain(`${label} must be a number, such as ${written}.`);
   };
   box.addEventListener("change", enter);
   box.addEventListener("keydown", ({ key }) => key === "Enter" && enter());
@@ -99,8 +99,9 @@ function buildSlider(first, actions) {
       range.max = next.values.length - 1;
       box.readOnly = !next.typed;
     }
-    if (value !== shown) {
-      box.value = shortNumber(value);
+    const reads = shortNumber(value === next.values.at(-1) ? (next.last_reads ?? value) : value);
+    if (value !== shown || reads !== written) {
+      box.value = written = reads;
       range.setAttribute("aria-valuetext", box.value);
     }
     [control, shown] = [next, value];

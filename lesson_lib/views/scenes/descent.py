@@ -40,6 +40,7 @@ class Choices:
     panels: Sequence[str]
     hidden: bool = False
     rates: tuple[float, float] | None = None
+    step: int | None = None
 
 
 class DescentScene(Scene):
@@ -57,7 +58,7 @@ class DescentScene(Scene):
         self.last_step = max(plan.max_steps, offered)
         self.settings = {
             "learning_rate": self.own_rate,
-            "step": self.last_step,
+            "step": self.last_step if choices.step is None else choices.step,
             "start": plan.start.tolist(),
             "max_steps": plan.max_steps,
             "tolerance": plan.tolerance or 0,
@@ -142,7 +143,10 @@ class DescentScene(Scene):
         return None
 
     def film(self, settings: Settings) -> Slider:
-        return Slider("step", "Step", step_stops(self.last_step), playable=True)
+        # The last stop lies past the end of any run, so that a longer run also shows whole.
+        most = whole_number(settings["max_steps"], "Most steps", least=0) or self.last_step
+        stops = [*step_stops(most)[:-1], max(most, self.last_step)]
+        return Slider("step", "Step", stops, playable=True, last_reads=most)
 
     def caption(
         self, settings: Settings, trail: Trail, now: str, verdict: Verdict, handles: list[Handle]

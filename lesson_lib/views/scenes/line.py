@@ -262,10 +262,11 @@ class LineScene(DescentScene):
 
     def _readout(self, settings: Settings, trail: Trail, in_sight: bool) -> str:
         data, error = self.data, self.error(settings)
-        line = self.in_own_units(settings, trail.parameters[-1])
-        typical = data.amount(error.typical_residual(trail.parameters[-1]), 3)
+        line = self.original.tidy(self.in_own_units(settings, trail.parameters[-1]))
+        typical = error.typical_residual(trail.parameters[-1])
         words = f"{equation(data, line, 4)}{'' if in_sight else ' (off the chart)'}. "
-        words += f"Error {number(trail.errors[-1])}, typical residual {typical}."
+        words += f"Error {number(trail.errors[-1] if typical else 0)}, "
+        words += f"typical residual {data.amount(typical, 3)}."
         if data.features == 1 and len(data.to_predict):
             x = data.to_predict[0, 0]
             words += f" At {number(x)} it predicts {data.amount(line[0] + line[1] * x)}."

@@ -31,9 +31,8 @@ def fast_forward(
     plan = make_plan(SquaredError(data, reduction), start, learning_rate, max_steps=0)
     if reaches(learning_rate, limit := forecast(plan.objective).stability_limit):
         raise ValueError(f"This run diverges. Use a learning_rate under {number(limit)}.")
-    scene = FastForward(plan, Choices(["step"], ["line", "path", "error"], hidden))
+    scene = FastForward(plan, Choices(["step"], ["line", "path", "error"], hidden, step=step))
     scene.last_step = whole_number(max_steps, "max_steps", least=1)
-    scene.settings["step"] = step
     return Explorer(scene)
 
 

@@ -23,7 +23,7 @@ from lesson_lib.views.explore import explore
 from lesson_lib.views.explorer import Explorer
 from lesson_lib.views.holder import Holder
 from lesson_lib.views.report import Report, fit_picture
-from lesson_lib.wording import count, number
+from lesson_lib.wording import count
 
 PREDICTIONS_SHOWN = 10
 DECIMALS = {"work it out": None, "point, as in 1.5": "point", "comma, as in 1,5": "comma"}
@@ -55,8 +55,8 @@ class YourData(Holder):
             ipywidgets.HTML() for _ in range(4)
         )
         several = ipywidgets.Label("For several features, hold Ctrl or Cmd as you click.")
-        # Jupyter's server drops a larger message, and Python never hears of it.
-        large = ipywidgets.Label("Over 10 MB, use the path.")
+        # Unless `lessons open` started it, Jupyter's server drops a message over 10 MB unheard.
+        large = ipywidgets.Label("If a large upload does nothing, use the path.")
         super().__init__(
             above=[
                 _row(self.upload, self.path, self.again, large),
@@ -226,15 +226,7 @@ def _in_words(line: Line, rows: Array) -> Iterator[str]:
         yield f"Type a value for {', then '.join(data.x_names)}. Or put ? for y in the file."
     if len(rows) > PREDICTIONS_SHOWN:
         yield f"The last {PREDICTIONS_SHOWN} of {len(rows):,} predictions. Save to get them all."
-    least, most = data.columns.min(axis=0), data.columns.max(axis=0)
-    for row in rows[-PREDICTIONS_SHOWN:]:
-        given = [f"{name} {value:.12g}" for name, value in zip(data.x_names, row, strict=True)]
-        beyond = [
-            f" Outside the data: {data.x_names[i]} runs from {least[i]:.12g} to {most[i]:.12g}."
-            for i in np.flatnonzero((row < least) | (row > most))
-        ]
-        predicted = number(line.predict([row])[0])
-        yield f"{', '.join(given)}: {data.y_name} {predicted}.{''.join(beyond)}"
+    yield from line.describe(rows[-PREDICTIONS_SHOWN:])
 
 
 def _new_path(name: str) -> Path:
