@@ -19,6 +19,7 @@ from lesson_lib.views.style import INK
 PANEL = round(INCHES * DOTS)
 LETTERS, LINE = 14, 20  # the caption's sizes, in dots
 MOST_FRAMES = 100
+GREYS = [255, *range(248, -1, -4)]  # always in a GIF's palette, or its shading would be tinted
 
 
 def as_file(scene: Scene, settings: Settings, kind: str) -> bytes:
@@ -50,7 +51,8 @@ def gif(scene: Scene, film: list[Settings]) -> bytes:
     """An animation with one frame for each of the settings in `film`."""
     last, _ = _captioned(scene, film[-1], spare_lines=1)
     # One palette for all: quicker than one each, and the still parts do not flicker.
-    palette = last.quantize(255, method=Image.Quantize.MAXCOVERAGE)
+    palette = last.quantize(256 - len(GREYS), method=Image.Quantize.MAXCOVERAGE)
+    palette.putpalette([grey for grey in GREYS for _ in "RGB"] + (palette.getpalette() or []))
 
     def frames() -> Iterator[Image.Image]:
         for settings in film:
@@ -68,7 +70,7 @@ def gif(scene: Scene, film: list[Settings]) -> bytes:
         append_images=rest,
         duration=durations,
         loop=0,
-        optimize=False,
+        optimize=True,
     )
     return content.getvalue()
 

@@ -324,8 +324,8 @@ check("descent", descent)
 # *sample*: one set of random dots. Below, the first picture is one sample. The second has a mark
 # for the best line of each of 15 samples.
 #
-# **Before you move the Rows slider:** with 100 rows the marks sit almost on top of one another.
-# What will they do with only 5? And with more **Noise**? The **Sample** slider draws other dots by
+# **Before you move the Rows slider:** with 20 rows the marks lie close together. What will they
+# do with only 5, or with 300? And with more **Noise**? The **Sample** slider draws other dots by
 # the same recipe.
 
 # %%

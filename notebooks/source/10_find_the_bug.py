@@ -10,7 +10,7 @@
 import matplotlib.pyplot as plt
 import numpy as np
 
-from lesson_lib import Dataset, SquaredError, check, datasets, descend
+from lesson_lib import Dataset, SquaredError, check, datasets, descend, explore
 from lesson_lib.views.style import BEST, RUN
 
 data = datasets.synthetic()
@@ -115,6 +115,28 @@ show(repeat(step_2, learning_rate=0.1, steps=20))
 # The same symptom, only worse: `e+26` means 26 more digits. So try the same test, a rate of 0.001.
 # This time the error falls, so the direction is right. But lesson 4 showed that these data are safe
 # at any rate under 0.968, and 0.1 blew up. The steps must be much longer than they should be.
+#
+# Here `gradient_2` takes the steps, beside a dotted correct run at the same rate. **Before you move
+# the Learning rate slider:** at about which rate will the orange run begin to blow up?
+
+# %%
+explore(
+    data,
+    start=(0, 0),
+    learning_rate=0.001,
+    max_steps=20,
+    gradient=gradient_2,
+    controls=["learning_rate"],
+    rates=(0.0003, 0.3),
+)
+
+# %% [markdown]
+# <details><summary>What you should see</summary>
+#
+# At about 0.01, where the dotted run has hardly left the start. The orange run always sets off in
+# the right direction, and always goes far too far for its rate.
+#
+# </details>
 #
 # ### Exercise: mend program 2
 #

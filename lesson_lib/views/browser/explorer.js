@@ -88,7 +88,12 @@ function render({ model, el }) {
     refresh();
     // Python hears of it a few times a second, and a screen reader once the hand has stopped.
     timers.tell ??= setTimeout(tellPython, 200);
-    later("speak", 900, () => setText(spoken, shown.verdict || shown.readout));
+    later("speak", 900, speak);
+  }
+
+  function speak() {
+    if (store.find(settings) === shown) setText(spoken, shown.verdict || shown.readout);
+    else if (!gone && refused !== store.key(settings)) later("speak", 300, speak);
   }
 
   function tellPython() {

@@ -46,6 +46,8 @@ def draw_background(
     decades = int(np.log10(max(last, 1)))
     powers = [10.0**power for power in range(0, decades + 1, 1 + decades // 5)]
     ticks = [0, *powers] if decades < 5 else powers
+    if decades < 3 and last >= 3 * powers[-1]:
+        ticks.append(last)
     axes.xaxis.set_major_locator(FixedLocator(ticks) if stretched else MaxNLocator(6, integer=True))
 
 

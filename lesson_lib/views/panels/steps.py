@@ -30,8 +30,10 @@ def draw(axes: Axes, error: SquaredError, start: Array, rate: float, whole: bool
         steps = np.maximum(outlook.steps_needed(start, limit * np.sort(shares)), 1)
         axes.plot(limit * np.sort(shares), steps, **style.CURVE)
     needed = max(outlook.steps_needed(start, rate), 1)
+    if not axes.get_xlim()[0] <= rate <= axes.get_xlim()[1]:
+        return
     axes.plot(
         rate,
         min(needed, top / 1.5),
-        **(style.NOW if needed < top else style.GONE | {"clip_on": True}),
+        **(style.NOW if needed < top else style.GONE),
     )

@@ -28,7 +28,7 @@ from lesson_lib.views.panels.trail import Trail, trail_of
 from lesson_lib.views.scene import Caption, Handle, Scene, Settings
 
 LOOKING = ("step", "revealed", "pinned", "row")  # settings that change the view and not the run
-HIDDEN = "Make your prediction, then press Reveal to see the verdict."
+HIDDEN = "The verdict is hidden until you press Reveal."
 MOST_STEPS_OFFERED = 10_000
 
 

@@ -17,7 +17,7 @@ from lesson_lib.wording import number
 
 SAMPLES = 15
 TRUTH = style.TANGENT
-TRUE_POINT = style.DATA | {"color": style.BLUE, "marker": "P", "markersize": 10, "zorder": 6}
+TRUE_POINT = style.DATA | {"color": style.BLUE, "marker": "P", "markersize": 8, "zorder": 6}
 OTHERS = style.DATA | {"color": style.GREY, "alpha": 0.7}
 
 
@@ -34,7 +34,7 @@ class Samples(Scene):
     )
 
     def __init__(self) -> None:
-        self.settings = {"rows": 100, "noise": 1, "sample": 0}
+        self.settings = {"rows": 20, "noise": 1, "sample": 0}
 
     def controls(self, settings: Settings) -> list[Control]:
         return [
@@ -47,7 +47,7 @@ class Samples(Scene):
         axes[0].set(xlim=(-0.1, 2.1), ylim=(3, 14.5))
         style.label(axes[0], "y = 4 + 3x + noise", "x", "y")
         style.key(axes[0], {"best line": style.BEST, "true line": TRUTH})
-        axes[1].set(xlim=(2.5, 9), ylim=(0, 6))
+        axes[1].set(xlim=(3, 8), ylim=(0.5, 5.5))
         style.label(axes[1], f"The best lines of {SAMPLES} samples", "intercept", "slope")
         style.key(axes[1], {"this sample": style.MINIMUM, "others": OTHERS, "true": TRUE_POINT})
 
