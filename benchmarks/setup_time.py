@@ -34,10 +34,15 @@ def main() -> None:
         by_hand = [PYTHON, "-m", "venv", ".venv"], [".venv/bin/pip", "install", "."]
 
         first = seconds_until_serving(ours, run_py), seconds_until_serving(usual, *by_hand, opening)
-        again = seconds_until_serving(ours, run_py), seconds_until_serving(usual, opening)
+        # A start is short, so the best of a few turns tells it from the noise.
+        turns = [
+            (seconds_until_serving(ours, run_py), seconds_until_serving(usual, opening))
+            for _ in range(5)
+        ]
+        again = tuple(map(min, zip(*turns, strict=True)))
     for what, (mine, theirs), goal in [
         ("First `python run.py`, against venv, pip and `lessons open`", first, "2x"),
-        ("Second `python run.py`, against `lessons open`", again, "no slower"),
+        ("Second `python run.py`, against `lessons open`", again, "about 1x"),
     ]:
         print(f"| {what} | {mine:.1f} s | {theirs:.1f} s | {theirs / mine:.1f}x | {goal} |")
 

@@ -19,13 +19,13 @@ c.JupyterHub.bind_url = "http://127.0.0.1:8000"
 
 # This runs as the learner, so the copies are theirs. It adds missing lessons and replaces none.
 START = """
+import os
 from pathlib import Path
 from jupyterhub.singleuser import main
 from lesson_lib.course.copies import copy_lessons
 
-folder = Path.home() / "my-lessons"
-folder.mkdir(mode=0o700, exist_ok=True)  # on many systems, classmates can read a home folder
-copy_lessons(folder)
+os.umask(0o077)  # on many systems, classmates could otherwise read what a learner saves
+copy_lessons(Path.home() / "my-lessons")
 main()
 """
 c.Spawner.cmd = [sys.executable, "-P", "-c", START]
