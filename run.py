@@ -46,6 +46,8 @@ def install(target: str) -> None:
 
 
 def test(options: list[str]) -> int:
+    # The tests start many kernels, and CI machines often forbid Python to keep what it compiles.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     install(".[test]")
     if not shutil.which("chromium") and not succeeds("playwright", "install", "chromium"):
         print("No browser could be installed, so the browser tests will be skipped.", flush=True)

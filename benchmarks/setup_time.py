@@ -30,6 +30,7 @@ def main() -> None:
         for clone in ours, usual:
             subprocess.run(["git", "clone", "--quiet", ROOT, clone], check=True)
         os.environ.update(PIP_NO_CACHE_DIR="1", UV_CACHE_DIR=str(Path(scratch, "cache")))
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # as on a learner's machine
         run_py, opening = [PYTHON, "run.py"], [".venv/bin/lessons", "open"]
         by_hand = [PYTHON, "-m", "venv", ".venv"], [".venv/bin/pip", "install", "."]
 
