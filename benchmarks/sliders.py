@@ -1,5 +1,6 @@
 """From a key or a click to the painted picture, in JupyterLab, beside bqplot and `interact`."""
 
+import sys
 import time
 from pathlib import Path
 from statistics import median
@@ -103,17 +104,19 @@ def measure(notebook, every_control):
             ("scaling", output.get_by_label("Scale x")),
             ("pin", output.get_by_role("button", name="Pin this run")),
         ]:
+            control.hover()
+            page.wait_for_timeout(400)  # the time between arriving at a control and pressing it
             found[name] = milliseconds(page, lambda _, one=control: one.click(), moves=1)
     return found
 
 
 def main():
     cells = {"bqplot": BQPLOT, "`interact`": INTERACT} | {n: IMPORTS + c for n, c in SCENES.items()}
+    if most := sys.argv[1:]:  # a number, to time only the first few scenes
+        cells = dict(list(cells.items())[: 2 + int(most[0])])
     results = {}
     with TemporaryDirectory() as scratch, jupyter_lab(Path(scratch)) as lab, chromium() as browser:
-        print(
-            "| Scene | Arrow key | Click | Drag, pictures a second | A ring, no frame at hand |"
-        )
+        print("| Scene | Arrow key | Click | Drag, pictures a second | A ring, no frame at hand |")
         print("|---|---|---|---|---|")
         for place, (name, cell) in enumerate(cells.items()):
             path = write_notebook(lab.folder / f"{place}.ipynb", cell)

@@ -12,7 +12,16 @@ import numpy as np
 import pytest
 from PIL import Image, ImageChops
 
-from lesson_lib import Dataset, Objective, datasets, explore, landscapes, scenes
+from lesson_lib import (
+    Dataset,
+    Objective,
+    SquaredError,
+    datasets,
+    descend,
+    explore,
+    landscapes,
+    scenes,
+)
 from lesson_lib.views import export, frames
 from lesson_lib.views.controls import Menu, Slider, Toggle
 from lesson_lib.views.explore import ANY_CONTROLS, LINE_CONTROLS
@@ -243,3 +252,14 @@ def test_saving(tmp_path):
     with Image.open(tmp_path / "run.png") as saved:
         assert ImageChops.difference(now, saved).crop((0, 0, 1110, 370)).getbbox()
     assert len(list(tmp_path.iterdir())) == 3
+
+
+@pytest.mark.parametrize("rate", [0.001, 0.5, 0.968, 1.2])
+def test_the_run_shown_is_the_one_that_descend_takes(rate):
+    explorer = explore(DATA, (0, 4), rate, 300)
+    shown, run = (
+        explorer.scene.run(explorer.settings),
+        descend(SquaredError(DATA), (0, 4), rate, 300),
+    )
+    assert shown.parameters == pytest.approx(run.parameters)
+    assert shown.verdict == run.verdict

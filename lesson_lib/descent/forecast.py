@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from lesson_lib.datasets.arrays import Array, whole_number
+from lesson_lib.datasets.arrays import Array, as_numbers
 from lesson_lib.descent.plan import positive, starting_point
 from lesson_lib.descent.squared_error import SquaredError
 from lesson_lib.wording import Readable, number
@@ -47,8 +47,9 @@ class Forecast(Readable):
         """Where descent is after this many steps. A list of step counts gives a row for each."""
         point = starting_point(self.error, start)
         shrink = positive(learning_rate, "learning_rate") * self.curvatures
-        counts = [whole_number(count, "steps", least=0) for count in np.ravel(steps).tolist()]
-        times = np.array(counts, dtype=float).reshape(*np.shape(steps), 1)
+        times = as_numbers(steps, "steps")[..., None]
+        if (times < 0).any() or (times % 1).any():
+            raise ValueError("steps must be whole numbers, 0 or more.")
         with np.errstate(all="ignore"):
             # 1 - (1 - shrink) ** times, written so that a shrink of 1e-17 is not rounded away.
             gentle = -np.expm1(times * np.log1p(-shrink))
@@ -69,9 +70,9 @@ class Forecast(Readable):
 
     def fastest_rate(self, start: Any = None) -> float:
         """The rate, to three digits, that converges in the fewest steps from this start."""
-        shares = np.linspace(0.5, 0.995, 100)  # under half the limit, larger is always faster
-        rates = np.array([float(f"{share * self.stability_limit:.3g}") for share in shares])
-        return float(rates[self._time_needed(start, rates, CLOSE_ENOUGH).argmin()])
+        shares = np.linspace(0.5, 0.99, 99)  # under half the limit, larger is always faster
+        rates = shares * self.stability_limit
+        return float(f"{rates[self._time_needed(start, rates, CLOSE_ENOUGH).argmin()]:.3g}")
 
     def _gaps(self, point: Array) -> Array:
         return self.error.factor.misses(point) @ self._left

@@ -18,9 +18,9 @@ def judge_line(plan: Plan, parameters: Array, ending: Ending) -> Verdict:
     outlook, factor = forecast(plan.objective), plan.objective.factor
     verdict = _what_happened(plan, outlook, parameters, ending)
     if verdict.outcome != "converged":
-        remedy = find_remedy(plan, outlook, _plain_rate(plan))
+        remedy = find_remedy(plan, outlook, plan.plain_rate)
         advice = advise(remedy, plan)
-        if _plain_rate(plan) is None:
+        if plan.plain_rate is None:
             advice = f"{verdict.advice} Or go back to plain descent on all rows. {advice}"
         verdict = replace(verdict, advice=advice, remedy=remedy)
     if factor.tie:
@@ -72,16 +72,10 @@ def _what_happened(plan: Plan, outlook: Forecast, parameters: Array, ending: End
         further = " further" if callable(rate) else ""
         return Verdict("jittering", reason, f"Let the rate decay{further}{larger}.")
     reason = f"After {steps} the line is typically {off}."
-    if _plain_rate(plan):
+    if plan.plain_rate:
         more = max(outlook.steps_needed(plan.start, rate) - (len(gaps) - 1), 1)
         reason += f" It needs {count(more, 'more step')}. {_why_slow(plan, outlook)}"
     return Verdict("unfinished", reason.strip(), "Allow more steps.")
-
-
-def _plain_rate(plan: Plan) -> float | None:
-    """The rate, if this is plain descent on all rows, which the forecast describes exactly."""
-    plain = type(plan.optimizer) is Plain and plan.batch_size is None
-    return plan.learning_rate if plain and not callable(plan.learning_rate) else None
 
 
 def _past_the_limit(plan: Plan, rate: float, limit: float, gaps: Array) -> str:
@@ -93,7 +87,7 @@ def _past_the_limit(plan: Plan, rate: float, limit: float, gaps: Array) -> str:
         f"The rate {number(rate, digits)} is above {whose} stability limit, "
         f"{number(limit, digits)}, so each step overshoots by more than the last."
     )
-    if _plain_rate(plan) and gaps[-1] <= gaps[0]:
+    if plan.plain_rate and gaps[-1] <= gaps[0]:
         reason += (
             " Nothing has grown yet, but any gap across the valley is multiplied by "
             f"{number(2 * rate / limit - 1, digits + 1)} at each step."
@@ -102,7 +96,7 @@ def _past_the_limit(plan: Plan, rate: float, limit: float, gaps: Array) -> str:
 
 
 def _why_slow(plan: Plan, outlook: Forecast) -> str:
-    rate = _plain_rate(plan)
+    rate = plan.plain_rate
     if rate is None:
         return ""
     error, safe = outlook.error, safe_rate(outlook)

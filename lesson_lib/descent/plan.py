@@ -31,6 +31,12 @@ class Plan:
     batch_size: int | None
     seed: int
 
+    @property
+    def plain_rate(self) -> float | None:
+        """The rate, if this is plain descent on all rows, which the forecast describes exactly."""
+        plain = type(self.optimizer) is Plain and self.batch_size is None
+        return self.learning_rate if plain and not callable(self.learning_rate) else None
+
     def rates(self) -> Iterator[float]:
         rate = self.learning_rate
         if not callable(rate):

@@ -40,6 +40,7 @@ class Slider:
 class Toggle:
     name: str
     label: str
+    ahead: bool = True
 
 
 @dataclass(frozen=True)

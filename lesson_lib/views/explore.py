@@ -99,7 +99,10 @@ def descent_scene(
         "controls", controls, LINE_CONTROLS, [*ANY_CONTROLS[:4], "scaling", "points"]
     )
     panels = _chosen("panels", panels or None, line.PANELS, ["line", "path", "error"])
-    choices, shown = Choices(controls, panels, hidden, rates, step), _places(objective.data, parameters)
+    choices, shown = (
+        Choices(controls, panels, hidden, rates, step),
+        _places(objective.data, parameters),
+    )
     if gradient is None:
         return line.LineScene(plan, choices, scaling, shown)
     return OwnGradientScene(plan, choices, scaling, shown, gradient)

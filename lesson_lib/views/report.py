@@ -20,8 +20,8 @@ class Report(Scene):
     def draw_background(self, axes: list[Any], still: Settings) -> None:
         data, rows = self.line.data, sample(self.line.data.rows, MOST_STILL)
         entries = {"fitted line": style.RUN, "residual": style.RESIDUAL}
-        asked = data.to_predict[:MOST_STILL, 0] if data.features == 1 else []
-        if len(asked):
+        asked = data.to_predict[:MOST_STILL, 0]
+        if data.features == 1 and len(asked):
             answers, (across, up) = self.line.predict(asked), self.panel.limits
             self.panel.limits = _holding(across, asked), _holding(up, answers)
             axes[0].plot(asked, answers, **PREDICTED)

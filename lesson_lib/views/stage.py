@@ -15,6 +15,8 @@ from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.backends.backend_svg import RendererSVG
 from matplotlib.figure import Figure
+from matplotlib.path import Path
+from matplotlib.transforms import IdentityTransform
 from PIL import Image
 
 from lesson_lib.views.scene import Caption, Handle, Scene, Settings
@@ -129,9 +131,37 @@ def _pixels(artists: list[Any], dots: int) -> Image.Image:
     return Image.fromarray(np.asarray(renderer.buffer_rgba()))
 
 
+class LightSVG(RendererSVG):
+    """Writes a set of round dots as one path, which a browser shows far faster than one by one."""
+
+    def draw_markers(
+        self,
+        gc: Any,
+        marker_path: Any,
+        marker_trans: Any,
+        path: Any,
+        trans: Any,
+        rgbFace: Any = None,
+    ) -> None:
+        round_ = np.array_equal(marker_path.vertices, Path.unit_circle().vertices)
+        if not round_ or rgbFace is None or gc.get_linewidth():
+            return super().draw_markers(gc, marker_path, marker_trans, path, trans, rgbFace)
+        # A stroke of almost no length, with round ends, is a dot.
+        points = trans.transform(path.vertices)
+        points = points[(np.abs(points) < 1e4).all(axis=1)]
+        dots = Path(
+            np.c_[points, points + 0.02].reshape(-1, 2), [Path.MOVETO, Path.LINETO] * len(points)
+        )
+        dots.should_simplify = False
+        gc.set_linewidth(2 * marker_trans.get_matrix()[0, 0])
+        gc.set_foreground(rgbFace)
+        gc.set_capstyle("round")
+        return self.draw_path(gc, dots, IdentityTransform())
+
+
 def _svg(artists: list[Artist]) -> str:
     text = StringIO()
-    renderer = RendererSVG(INCHES * 72, INCHES * 72, text, metadata=NO_METADATA)
+    renderer = LightSVG(INCHES * 72, INCHES * 72, text, metadata=NO_METADATA)
     opening = text.tell()  # skipped: it holds a style that would apply to the whole page
     _draw(artists, renderer, 72)
     renderer.finalize()

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.font_manager import fontManager
 from matplotlib.lines import Line2D
@@ -39,6 +40,11 @@ RACERS: list[Look] = [
 # matplotlib's own font lacks Chinese, Japanese and Korean, which a column's name may be in.
 _EASTERN = {"Noto Sans CJK JP", "PingFang SC", "Hiragino Sans", "Microsoft YaHei", "Malgun Gothic"}
 FONTS = ["DejaVu Sans", *sorted(_EASTERN & set(fontManager.get_font_names()))]
+
+
+def plot(axes: Axes, x: Any, y: Any, **look: Any) -> None:
+    """Like `axes.plot` in under half the time, since the limits of a frame are already set."""
+    axes.add_artist(Line2D(np.atleast_1d(x), np.atleast_1d(y), **look))
 
 
 def label(axes: Axes, title: str, across: str, up: str) -> None:

@@ -23,6 +23,9 @@ class Controls {
     controls.forEach((control, place) => {
       if (!this.built.has(keys[place])) {
         const made = BUILDERS[control.kind](control, this.actions);
+        for (const type of ["focusin", "pointerenter"]) {
+          made.node.addEventListener(type, () => this.actions.use(control.name));
+        }
         const row = control.kind === "Slider" ? this.sliders : this.others;
         const next = keys.slice(place).map((key) => this.built.get(key)?.node);
         row.insertBefore(made.node, next.find((node) => node?.parentNode === row) ?? null);
@@ -57,7 +60,6 @@ function buildSlider(first, actions) {
   let control, shown, written, play;
 
   range.addEventListener("input", () => set(control.values[range.valueAsNumber]));
-  for (const type of ["focusin", "pointerenter"]) node.addEventListener(type, () => actions.use(name));
   const enter = () => {
     if (box.value === written) return; // untouched: keep the digits that it does not show
     const value = typedNumber(box.value);

@@ -9,7 +9,7 @@ function render({ model, el }) {
 
   let settings = Object.fromEntries(names.map((name) => [name, model.get(name)]));
   let shown = opening.frames[0];
-  let inUse = null; // the slider along which frames are fetched ahead
+  let inUse = null; // the control along which frames are fetched ahead
   let playing = null;
   let refused = null; // the settings that Python could not draw
   let [onScreen, gone, slow, resting] = [false, false, opening.slow, false];
@@ -26,7 +26,7 @@ function render({ model, el }) {
       change(changes);
     },
     use(name) {
-      [inUse, slow] = [name, slow && name === inUse];
+      [inUse, slow, resting] = [name, slow && name === inUse, false];
       fetchNext();
     },
     play,
@@ -38,7 +38,7 @@ function render({ model, el }) {
     jobs.push({ drag });
     // Fetching ahead would only get in the way of the next move.
     resting = true;
-    later("rest", 500, () => ((resting = false), fetchNext()));
+    later("rest", 1500, () => ((resting = false), fetchNext()));
     fetchNext();
   });
   const readout = element("p", { class: "gd-readout" });
@@ -106,10 +106,14 @@ function render({ model, el }) {
   function fetchNext() {
     if (store.request || gone || refused === store.key(settings)) return;
     if (jobs.length || !store.find(settings)) return fetchInView(jobs.shift() ?? {});
-    const slider = sliders().find(({ name }) => name === inUse) ?? sliders()[0];
-    if (!slider?.ahead || !onScreen || slow || resting) return;
-    const wanted = store.missingAlong(slider, settings);
-    if (!wanted.length) return;
+    if (!onScreen || slow || resting) return;
+    const used = shownControls.find(({ name }) => name === inUse);
+    const likely = used?.kind === "Slider" ? [used] : [used, sliders()[0]];
+    const wanted = likely
+      .filter((control) => control?.ahead)
+      .map((control) => store.missingAlong(control, settings))
+      .find((missing) => missing.length);
+    if (!wanted) return;
     waitForPython();
     store.ask({ wanted }, (reply) => {
       slow = Boolean(reply.slow || reply.problem);

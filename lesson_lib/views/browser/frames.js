@@ -43,14 +43,14 @@ class FrameStore {
     forgetOldest(this.parts, Math.max(MOST_PARTS, Object.keys(parts).length));
   }
 
-  // The nearest settings along a slider that have no frame yet.
-  missingAlong(slider, settings) {
-    const here = nearestStop(slider.values, settings[slider.name]);
-    return slider.values
+  // The nearest settings along a slider or a switch that have no frame yet.
+  missingAlong({ name, values = [false, true] }, settings) {
+    const here = nearestStop(values, settings[name]);
+    return values
       .map((value, place) => ({ value, away: Math.abs(place - here - 0.25) }))
       .sort((one, other) => one.away - other.away)
       .slice(0, MOST_FRAMES / 2)
-      .map(({ value }) => ({ ...settings, [slider.name]: value }))
+      .map(({ value }) => ({ ...settings, [name]: value }))
       .filter((wanted) => !this.frames.has(this.key(wanted)))
       .slice(0, 12);
   }

@@ -51,11 +51,11 @@ class DataPanel:
         if self.single:
             style.label(axes, title, data.x_names[0], data.y_name)
             if points:
-                axes.plot(data.x[shown], data.y[shown], **points_look(data.rows))
+                style.plot(axes, data.x[shown], data.y[shown], **points_look(data.rows))
             style.key(axes, entries)
         else:
             style.label(axes, title, f"actual {data.y_name}", f"predicted {data.y_name}")
-            axes.plot(self.limits[0], self.limits[0], **style.GROUND)
+            style.plot(axes, self.limits[0], self.limits[0], **style.GROUND)
             style.key(axes, {"a row": style.NOW, "predicted = actual": style.GROUND})
 
     def draw_lines(self, axes: Axes, lines: Any, look: Look) -> None:
@@ -64,7 +64,7 @@ class DataPanel:
             lines, (left, right) = np.atleast_2d(lines), self.limits[0]
             heights = self._near(lines[:, :1] + lines[:, 1:] * [left, right])
             ends = np.full(len(lines), left), np.full(len(lines), right)
-            axes.plot(segments(*ends), segments(*heights.T), **look)
+            style.plot(axes, segments(*ends), segments(*heights.T), **look)
 
     def draw_fit(self, axes: Axes, parameters: Array, data: Dataset | None = None) -> bool:
         """The line with its residuals. Returns whether any of it is in view."""
@@ -75,15 +75,16 @@ class DataPanel:
             x = data.x[self.few]
             faint: Look = {"linewidth": 0.7, "alpha": 0.6} if len(x) > 20 else {}
             inside = np.clip(predicted, bottom, top)
-            axes.plot(segments(x, x), segments(y, inside), **style.RESIDUAL | faint)
+            style.plot(axes, segments(x, x), segments(y, inside), **style.RESIDUAL | faint)
             self.draw_lines(axes, parameters, style.RUN | {"linewidth": 2.4})
         else:
-            axes.plot(y, predicted, color=style.ORANGE, linestyle="", marker="o", markersize=3.5)
+            dots: Look = style.NOW | {"markersize": 4}
+            style.plot(axes, y, predicted, **dots)
         if predicted.min() < top and predicted.max() > bottom:
             return True
         above = predicted.min() >= top
         arrow: Look = style.GONE | {"marker": "^" if above else "v"}
-        axes.plot(0.5, 0.96 if above else 0.04, transform=axes.transAxes, **arrow)
+        style.plot(axes, 0.5, 0.96 if above else 0.04, transform=axes.transAxes, **arrow)
         return False
 
     def _near(self, heights: Array) -> Array:

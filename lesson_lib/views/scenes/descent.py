@@ -26,6 +26,7 @@ from lesson_lib.views.controls import (
 )
 from lesson_lib.views.panels.trail import Trail, trail_of
 from lesson_lib.views.scene import Caption, Handle, Scene, Settings
+from lesson_lib.views.style import COMPARED, Look
 
 LOOKING = ("step", "revealed", "pinned", "row")  # settings that change the view and not the run
 HIDDEN = "The verdict is hidden until you press Reveal."
@@ -109,6 +110,9 @@ class DescentScene(Scene):
 
     def pinned(self, settings: Settings) -> Settings | None:
         return settings["pinned"] and settings | settings["pinned"]
+
+    def key_to_comparison(self) -> dict[str, Look]:
+        return {"pinned run": COMPARED} if "pin" in self.choices.controls else {}
 
     def controls(self, settings: Settings) -> list[Control]:
         wanted = [self.control(name, settings) for name in self.choices.controls]

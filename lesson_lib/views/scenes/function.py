@@ -65,7 +65,7 @@ class FunctionScene(DescentScene):
         ]
 
     def still(self, settings: Settings) -> Settings:
-        return {"comparing": bool(settings["pinned"]), "revealed": settings["revealed"]}
+        return {"revealed": settings["revealed"] or "valleys" not in self.panels}
 
     def draw_ground(self, axes: Any, still: Settings) -> None:
         self.terrain.frame(axes, "The function" if self.count == 1 else "Contours of the function")
@@ -83,7 +83,7 @@ class FunctionScene(DescentScene):
         )
 
     def draw_background(self, axes: list[Any], still: Settings) -> None:
-        other = {"pinned run": style.COMPARED} if still["comparing"] else {}
+        other = self.key_to_comparison()
         for name, panel in zip(self.panels, axes, strict=True):
             if name == "path":
                 self.draw_ground(panel, still)

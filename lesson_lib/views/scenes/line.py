@@ -12,10 +12,11 @@ from lesson_lib.datasets.dataset import Dataset
 from lesson_lib.descent.forecast import forecast
 from lesson_lib.descent.line import equation
 from lesson_lib.descent.optimizers import stretch_of_limit
-from lesson_lib.descent.plan import Plan, starting_point
+from lesson_lib.descent.plan import Plan, make_plan, starting_point
+from lesson_lib.descent.run import Run
 from lesson_lib.descent.scaling import Scaled, standardize
 from lesson_lib.descent.squared_error import SquaredError
-from lesson_lib.descent.verdict import Verdict
+from lesson_lib.descent.verdict import Ending, Verdict
 from lesson_lib.views import style
 from lesson_lib.views.controls import Button, Control, Mark, Slider, Toggle, log_stops
 from lesson_lib.views.panels import error as error_panel
@@ -36,8 +37,6 @@ PANELS = {
 
 
 class LineScene(DescentScene):
-    compared = "pinned run"
-
     def __init__(
         self, plan: Plan, choices: Choices, scaling: bool = False, shown: Sequence[int] = (0, 1)
     ) -> None:
@@ -85,6 +84,15 @@ class LineScene(DescentScene):
     def _scaling(self, settings: Settings) -> Scaled | None:
         data = self.error(settings).data
         return data if settings["scaling"] and isinstance(data, Scaled) else None
+
+    def descend(self, settings: Settings) -> Run:
+        """Where the forecast gives every step at once, a frame need not wait for the loop."""
+        error = self.error(settings)
+        plan, outlook = make_plan(error, **self.options(settings)), forecast(error)
+        if not plan.plain_rate or plan.tolerance or plan.plain_rate > outlook.stability_limit:
+            return super().descend(settings)
+        path = outlook.parameters_at(np.arange(plan.max_steps + 1), plan.start, plan.plain_rate)
+        return Run(plan, path, error.value(path), Ending())
 
     def verdict(self, settings: Settings) -> Verdict:
         return self.run(settings).verdict
@@ -167,8 +175,7 @@ class LineScene(DescentScene):
         return self._valleys[scaling]
 
     def still(self, settings: Settings) -> Settings:
-        flags = {name: bool(settings[name]) for name in ("scaling", "revealed", "moved")}
-        return flags | {"comparing": self.comparison(settings) is not None}
+        return {name: bool(settings[name]) for name in ("scaling", "moved")}
 
     def draw_ground(self, axes: Any, still: Settings) -> None:
         title = "Contours of the error" + (", x scaled" if still["scaling"] else "")
@@ -181,23 +188,23 @@ class LineScene(DescentScene):
         error_panel.draw_background(axes, title, self.last_step, heights, across=across)
 
     def draw_background(self, axes: list[Any], still: Settings) -> None:
-        other = {self.compared: style.COMPARED} if still["comparing"] else {}
+        other = self.key_to_comparison()
         for name, panel in zip(self.panels, axes, strict=True):
             if name == "line":
                 entries = {
                     "line now": style.RUN,
                     "earlier": style.EARLIER,
                     "residual": style.RESIDUAL,
+                    "best line": style.BEST,
                 }
-                best = {"best line": style.BEST} if still["revealed"] else {}
-                self.data_panel.draw_background(panel, entries | best | other, not still["moved"])
+                self.data_panel.draw_background(panel, entries | other, not still["moved"])
             elif name == "path":
                 self.draw_ground(panel, still)
-                best = {"minimum": style.MINIMUM} if still["revealed"] else {}
+                best = {"minimum": style.MINIMUM}
                 style.key(panel, {"start": style.START, "path": style.RUN} | best | other)
             elif name == "error":
                 self.draw_error_axes(panel)
-                best = {"least error": style.BEST} if still["revealed"] else {}
+                best = {"least error": style.BEST}
                 style.key(panel, {"this run": style.RUN} | best | other)
             else:
                 rates = self.choices.rates or self.rate_range()
@@ -236,13 +243,13 @@ class LineScene(DescentScene):
         if settings["moved"]:
             self.valley(settings["scaling"]).draw_contours(axes, error)
         if settings["revealed"]:
-            axes.plot(*error.factor.minimum()[self.shown], **style.MINIMUM)
-        axes.plot(*self.start(settings)[self.shown], **style.START)
+            style.plot(axes, *error.factor.minimum()[self.shown], **style.MINIMUM)
+        style.plot(axes, *self.start(settings)[self.shown], **style.START)
 
     def draw_least(self, axes: Any, settings: Settings) -> None:
         if settings["revealed"]:
             least = max(self.error(settings).least, axes.get_ylim()[0] * 1.3)
-            axes.plot(axes.get_xlim(), [least, least], **style.BEST)
+            style.plot(axes, axes.get_xlim(), [least, least], **style.BEST)
 
     def _draw_line(self, axes: Any, settings: Settings, trail: Trail, comparison: Any) -> bool:
         panel, data = self.data_panel, self._points(settings)
@@ -251,7 +258,7 @@ class LineScene(DescentScene):
         if earlier:
             panel.draw_lines(axes, lines[earlier], style.EARLIER)
         if settings["moved"]:
-            axes.plot(data.x, data.y, **points_look(data.rows))
+            style.plot(axes, data.x, data.y, **points_look(data.rows))
         if settings["revealed"]:
             best = self.in_own_units(settings, self.error(settings).factor.minimum())
             panel.draw_lines(axes, best, style.BEST | {"zorder": 5})

@@ -14,18 +14,17 @@ from lesson_lib.descent.objective import FunctionFailed, Objective, slopes_agree
 from lesson_lib.descent.plan import Plan
 from lesson_lib.descent.run import Run
 from lesson_lib.descent.verdict import Verdict
-from lesson_lib.views.controls import Control, Slider
+from lesson_lib.views.controls import Control, Slider, Toggle
 from lesson_lib.views.panels.trail import Trail
 from lesson_lib.views.scene import Caption, Handle, Settings
 from lesson_lib.views.scenes.descent import Choices
 from lesson_lib.views.scenes.line import LineScene
+from lesson_lib.views.style import COMPARED, Look
 from lesson_lib.wording import number
 
 
 class OwnGradientScene(LineScene):
     """`gradient(x, y, intercept, slope)` takes the steps, beside the correct run."""
-
-    compared = "correct run"
 
     def __init__(
         self,
@@ -66,6 +65,9 @@ class OwnGradientScene(LineScene):
         del options["batch_size"]
         return descend(self.objective(settings), **options)
 
+    def key_to_comparison(self) -> dict[str, Look]:
+        return {"correct run": COMPARED}
+
     def comparison(self, settings: Settings) -> tuple[Settings, Trail]:
         return settings, self.trail(settings | {"correct": True})
 
@@ -73,7 +75,7 @@ class OwnGradientScene(LineScene):
         # The learner's code may be slow, so it runs only for the setting in view.
         return [
             replace(control, ahead=control.name == "step")
-            if isinstance(control, Slider)
+            if isinstance(control, Slider | Toggle)
             else control
             for control in super().controls(settings)
         ]
