@@ -193,6 +193,7 @@ def _wait_for_details(server: subprocess.Popen, runtime: Path, log: Path, patien
     deadline = time.monotonic() + patience
     while server.poll() is None and time.monotonic() < deadline:
         if "is running at" in log.read_text():
-            return json.loads(next(runtime.glob("jpserver-*.json")).read_text())
+            with suppress(StopIteration, ValueError):  # the file may come a moment after the log
+                return json.loads(next(runtime.glob("jpserver-*.json")).read_text())
         time.sleep(0.1)
     raise RuntimeError(f"JupyterLab did not start:\n{log.read_text()}")

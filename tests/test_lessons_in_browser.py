@@ -58,7 +58,7 @@ def test_every_control_answers(lesson, lab, browser):
         assert live
         for index in live:
             cell = notebook.cell(index)
-            expect(cell.get_by_role("slider").first).to_be_visible(timeout=PATIENCE)
+            expect(cell.locator(".gd-explorer, [role=slider]")).to_be_visible(timeout=PATIENCE)
             explorer = cell.locator(".gd-explorer")
             if not explorer.count():  # a plain ipywidgets slider, which redraws an image
                 before = cell.locator("img").get_attribute("src")

@@ -76,9 +76,9 @@ def test_lesson_one_opens_ready_to_read_and_only_for_its_owner(browser, tmp_path
         expect(notebook.cell(pictured).locator(".jp-OutputArea img").first).to_be_visible()
         folded = next(i for i, cell in enumerate(cells) if "<details>" in str(cell["source"]))
         hint = notebook.cell(folded).locator("details").first
-        closed = hint.inner_text()
+        expect(hint.locator("p").first).to_be_hidden()
         hint.locator("summary").click()
-        assert len(hint.inner_text()) > len(closed) > 0
+        expect(hint.locator("p").first).to_be_visible()
 
         assert page.locator(".jp-Dialog, .Toastify__toast").count() == 0
         assert notebook.problems() == []

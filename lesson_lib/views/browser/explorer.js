@@ -13,6 +13,7 @@ function render({ model, el }) {
   let playing = null;
   let refused = null; // the settings that Python could not draw
   let [onScreen, gone, slow, resting] = [false, false, opening.slow, false];
+  let urgent = false; // whether the request under way is for what is in view
   const jobs = []; // drags and downloads, which only Python can answer
   const timers = {};
   const later = (name, delay, action) => {
@@ -76,7 +77,6 @@ function render({ model, el }) {
     const frame = store.find(settings);
     if (frame && frame !== shown) show(frame);
     controls.show(shownControls, settings, playing);
-    root.dataset.ready = Boolean(frame) && !jobs.length;
     if (frame && !gone) setText(status, "");
     fetchNext();
   }
@@ -104,6 +104,7 @@ function render({ model, el }) {
   }
 
   function fetchNext() {
+    root.dataset.ready = !jobs.length && !urgent && Boolean(store.find(settings));
     if (store.request || gone || refused === store.key(settings)) return;
     if (jobs.length || !store.find(settings)) return fetchInView(jobs.shift() ?? {});
     if (!onScreen || slow || resting) return;
@@ -123,9 +124,11 @@ function render({ model, el }) {
 
   function fetchInView(job) {
     const [asked, before] = [settings, shown];
+    urgent = true;
     root.dataset.ready = false;
     waitForPython();
     store.ask({ wanted: [asked], ...job }, ({ problem, frames, slow: costly }, files) => {
+      urgent = false;
       if (problem) {
         [playing, jobs.length] = [null, 0];
         if (!job.save && !job.drag) refused = store.key(asked);
@@ -192,7 +195,7 @@ function render({ model, el }) {
   const kernel = model.widget_manager?.kernel;
   const onKernel = (_, state) => ["restarting", "autorestarting", "terminating", "dead"].includes(state) && loseKernel();
   // A reply can be lost with the connection, as when a laptop sleeps.
-  const onConnection = (_, state) => state === "connected" && ((store.request = null), fetchNext());
+  const onConnection = (_, state) => state === "connected" && (([store.request, urgent] = [null, false]), fetchNext());
   kernel?.statusChanged?.connect(onKernel);
   kernel?.disposed?.connect(loseKernel);
   kernel?.connectionStatusChanged?.connect(onConnection);

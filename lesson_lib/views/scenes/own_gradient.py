@@ -14,13 +14,15 @@ from lesson_lib.descent.objective import FunctionFailed, Objective, slopes_agree
 from lesson_lib.descent.plan import Plan
 from lesson_lib.descent.run import Run
 from lesson_lib.descent.verdict import Verdict
-from lesson_lib.views.controls import Control, Slider, Toggle
+from lesson_lib.views.controls import Control, Mark, Slider, Toggle
 from lesson_lib.views.panels.trail import Trail
 from lesson_lib.views.scene import Caption, Handle, Settings
 from lesson_lib.views.scenes.descent import Choices
 from lesson_lib.views.scenes.line import LineScene
 from lesson_lib.views.style import COMPARED, Look
 from lesson_lib.wording import number
+
+FAULTS = "wrong gradient", "failed", "not attempted yet"
 
 
 class OwnGradientScene(LineScene):
@@ -70,6 +72,10 @@ class OwnGradientScene(LineScene):
 
     def comparison(self, settings: Settings) -> tuple[Settings, Trail]:
         return settings, self.trail(settings | {"correct": True})
+
+    def rate_marks(self, settings: Settings) -> list[Mark]:
+        # The limit and the fastest rate are the correct gradient's, and say nothing of another.
+        return super().rate_marks(settings) if self.verdict(settings).outcome not in FAULTS else []
 
     def controls(self, settings: Settings) -> list[Control]:
         # The learner's code may be slow, so it runs only for the setting in view.
