@@ -1,18 +1,18 @@
 """The first picture and each export, against plain matplotlib; and the kernel's memory."""
 
-import gc
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import matplotlib.pyplot as plt
-import psutil
 from matplotlib.animation import FuncAnimation, PillowWriter
+from nbformat.v4 import new_code_cell, new_notebook
 
 from benchmarks import peers
 from benchmarks.timing import best_seconds, print_row
 from lesson_lib import Objective, datasets, explore, landscapes
-from lesson_lib.views import export, frames
+from lesson_lib.course.execute import execute
+from lesson_lib.views import export
 from lesson_lib.views.stage import DOTS
 
 
@@ -37,17 +37,17 @@ def animate(scene, film, path):
 
 
 def memory_growth():
-    """Megabytes gained over 100 reruns of a cell, with 2,000 slider moves among them."""
-    usual()._repr_mimebundle_()
-    before, kept = psutil.Process().memory_info().rss, []
-    for rerun in range(100):
-        kept.append(usual())  # a notebook keeps each cell's result
-        kept[-1]._repr_mimebundle_()
-        for move in range(20):
-            kept[-1].learning_rate = 0.001 + (20 * rerun + move) / 1900
-            frames.answer(kept[-1].scene, [kept[-1].settings])
-    gc.collect()
-    return (psutil.Process().memory_info().rss - before) / 1e6
+    """Megabytes that a real kernel gains over 100 reruns of a cell and 2,000 slider moves."""
+    rerun = "explore(datasets.synthetic(), (1.13, -1.08), 0.01, 1000)"
+    moves = """
+for move in range(2000):
+    _.learning_rate = 0.001 + move / 1900
+    _._reply(None, {"id": move, "wanted": [_.settings], "have": _._opening["parts"]}, [])
+"""
+    size = "print(psutil.Process().memory_info().rss / 1e6)"
+    code = ["import psutil\nfrom lesson_lib import *", rerun, size, *[rerun] * 100, moves, size]
+    cells = execute(new_notebook(cells=[new_code_cell(cell) for cell in code])).cells
+    return float(cells[-1].outputs[0].text) - float(cells[2].outputs[0].text)
 
 
 def main():

@@ -18,6 +18,7 @@ from lesson_lib import (
     fit,
     forecast,
 )
+from lesson_lib.descent.scaling import scaled_error
 
 DATA = datasets.synthetic()
 ERROR = SquaredError(DATA)
@@ -157,3 +158,13 @@ def test_the_printed_equation_has_enough_digits_to_predict_from():
     line = fit(Dataset(1.7e9 + X, X / 3))
     _, _, intercept, _, slope, _ = line.equation.replace(",", "").split()
     assert float(intercept) + float(slope) * (1.7e9 + 3) == pytest.approx(1, abs=1e-3)
+
+
+@pytest.mark.parametrize("decorrelate", [False, True])
+def test_a_scaled_error_is_the_error_of_its_scaled_rows(decorrelate):
+    x = np.c_[1.7e9 + X, X**2, np.sin(X)]
+    error = scaled_error(SquaredError(Dataset(x, X**3)), decorrelate)
+    assert error.data.x.std(axis=0) == pytest.approx(1)
+    point = [1, 2, 3, 4]
+    assert error.gradient(point) == pytest.approx(SquaredError(error.data).gradient(point))
+    assert error.data.unscale(error.data.scale(point)) == pytest.approx(point, abs=1e-4)

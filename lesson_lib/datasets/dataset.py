@@ -47,11 +47,14 @@ class Dataset(Readable):
         columns.flags.writeable = target.flags.writeable = False
         self.columns: Array = columns.reshape(len(columns), -1)
         self.rows, self.features = self.columns.shape
-        self.x: Array = self.columns[:, 0] if self.features == 1 else self.columns
         self.y: Array = target.reshape(-1)
         self.x_names = _names(x, x_names, "x", self.features)
         (self.y_name,) = _names(y, y_name, "y", 1)
         self.to_predict = as_rows(to_predict, "to_predict", self.x_names)
+
+    @property
+    def x(self) -> Array:
+        return self.columns[:, 0] if self.features == 1 else self.columns
 
     @property
     def unit(self) -> str:

@@ -43,18 +43,22 @@ class Factor:
         return np.linalg.norm(self.misses(parameters), axis=-1) / np.sqrt(self.rows)
 
     @property
+    def mean(self) -> Array:
+        """The mean of each feature."""
+        return self.table[0, 1:] / self.table[0, 0]
+
+    @property
+    def std(self) -> Array:
+        """The standard deviation of each feature, or 0 where only rounding makes it vary."""
+        std = np.hypot.reduce(self.table[1:, 1:], axis=0, initial=0) / np.sqrt(self.rows)
+        return np.where(std > ROUNDING * np.abs(self.mean), std, 0)
+
+    @property
     def spread(self) -> float:
         """The standard deviation of y; for a constant y its size, or 1."""
         deviation = np.sqrt((self.targets[1:] @ self.targets[1:] + self.floor) / self.rows)
         size = abs(self.targets[0] / self.table[0, 0])
         return float(deviation if deviation > ROUNDING * size else size or 1)
-
-    def standardized_table(self) -> Array:
-        """What `table` would be had the features been standardized. The targets stay."""
-        table = self.table.copy()
-        table[0, 1:] = 0
-        table[1:, 1:] *= np.sqrt(self.rows) / _sizes(table[1:, 1:])
-        return table
 
 
 def factor_of(data: Dataset) -> Factor:
@@ -93,12 +97,11 @@ def polish(data: Dataset, factor: Factor, parameters: Array) -> Array:
 
     What is left of the gradient is measured in extended precision, and stepped away.
     """
-    mean = factor.table[0, 1:] / factor.table[0, 0]
     pull = np.zeros(len(parameters), dtype=np.longdouble)
     for first in range(0, data.rows, BLOCK):
         x = data.columns[first : first + BLOCK].astype(np.longdouble)
         residuals = data.y[first : first + BLOCK] - x @ parameters[1:] - parameters[0]
-        pull += np.r_[residuals.sum(), residuals @ (x - mean)]
+        pull += np.r_[residuals.sum(), residuals @ (x - factor.mean)]
     centred = factor.table.copy()
     centred[0, 1:] = 0
     # Reversed, the transpose is upper triangular too, and is solved with no reordering.

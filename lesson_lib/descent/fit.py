@@ -13,7 +13,7 @@ from lesson_lib.descent.optimizers import Optimizer
 from lesson_lib.descent.plan import MOST_NUMBERS, Rate, make_plan, positive, starting_point
 from lesson_lib.descent.remedy import PATIENCE, safe_rate
 from lesson_lib.descent.run import record
-from lesson_lib.descent.scaling import decorrelate, standardize
+from lesson_lib.descent.scaling import Scaled, scaled_error
 from lesson_lib.descent.squared_error import SquaredError
 
 CRAWL = 100  # a condition number past which correlated features would need thousands of steps
@@ -47,13 +47,12 @@ def fit(
     point = starting_point(error, start)
     notes: tuple[str, ...] = ()
     if scaling:
-        scaled = standardize(data)
-        error = SquaredError(scaled, reduction)
+        error = scaled_error(original)
         if learning_rate is None and forecast(error).condition_number > CRAWL:
-            scaled = decorrelate(scaled)
-            error = SquaredError(scaled, reduction)
+            error = scaled_error(original, decorrelate=True)
             notes = ("The features move together, so they were decorrelated before descent.",)
-        point = scaled.scale(point)
+        assert isinstance(error.data, Scaled)
+        point = error.data.scale(point)
 
     outlook = forecast(error)
     rate = safe_rate(outlook) if learning_rate is None else learning_rate
@@ -75,7 +74,8 @@ def exact_fit(data: Dataset) -> Line:
     """The best line by least squares, with no descent."""
     error = _with_one_best_line(data, "mean")
     best = error.factor.minimum()
-    return Line(error, polish(data, error.factor, best) if data.features > 1 else best)
+    correlated = data.features > 1 and forecast(scaled_error(error)).condition_number > CRAWL
+    return Line(error, polish(data, error.factor, best) if correlated else best)
 
 
 def _with_one_best_line(data: Dataset, reduction: str) -> SquaredError:

@@ -19,8 +19,8 @@ CLOSE_ENOUGH = 1e-3  # converged means this near the best line, as a share of th
 class Forecast(Readable):
     """The curvatures of a squared error, least first, and what follows from them."""
 
-    def __init__(self, error: SquaredError, table: Array) -> None:
-        self.error = error
+    def __init__(self, error: SquaredError) -> None:
+        self.error, table = error, error.factor.table
         # With the longest column first, the least curvature keeps its digits beside a huge one.
         order = np.argsort(-np.linalg.norm(table, axis=0))
         left, strengths, right = np.linalg.svd(table[:, order], full_matrices=False)
@@ -115,7 +115,7 @@ def forecast(error: SquaredError) -> Forecast:
     """
     if not isinstance(error, SquaredError):
         raise ValueError("Only a squared error can be forecast: forecast(SquaredError(data)).")
-    return Forecast(error, error.factor.table)
+    return Forecast(error)
 
 
 def reaches(rate: Any, limit: float) -> Any:

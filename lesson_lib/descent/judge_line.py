@@ -9,7 +9,7 @@ from lesson_lib.descent.forecast import CLOSE_ENOUGH, Forecast, forecast, reache
 from lesson_lib.descent.optimizers import Plain, stretch_of_limit
 from lesson_lib.descent.plan import Plan
 from lesson_lib.descent.remedy import PATIENCE, advise, find_remedy, safe_rate
-from lesson_lib.descent.scaling import Scaled
+from lesson_lib.descent.scaling import Scaled, scaled_error
 from lesson_lib.descent.verdict import Ending, Verdict, is_growing, tolerance_fired
 from lesson_lib.wording import count, number
 
@@ -101,10 +101,9 @@ def _why_slow(plan: Plan, outlook: Forecast) -> str:
         return ""
     error, safe = outlook.error, safe_rate(outlook)
     needed, at_best = outlook.steps_needed(plan.start, np.array([rate, safe]))
-    scaled = Forecast(error, error.factor.standardized_table())
     narrow = "the valley is so long and narrow that no safe rate moves far along it."
     if at_best > PATIENCE or (at_best > 1000 and needed <= 2 * at_best):
-        helps = scaled.condition_number < outlook.condition_number / 10
+        helps = forecast(scaled_error(error)).condition_number < outlook.condition_number / 10
         if helps and not isinstance(error.data, Scaled):
             return f"The scale of x is the cause: {narrow}"
         return f"Features that move together are the cause: {narrow}"

@@ -2,9 +2,9 @@
 
 from math import ceil, floor, log10
 
-from lesson_lib.descent.forecast import Forecast
+from lesson_lib.descent.forecast import Forecast, forecast
 from lesson_lib.descent.plan import Plan
-from lesson_lib.descent.scaling import Scaled
+from lesson_lib.descent.scaling import Scaled, scaled_error
 from lesson_lib.descent.verdict import Remedy
 from lesson_lib.wording import count, number
 
@@ -27,9 +27,10 @@ def find_remedy(plan: Plan, outlook: Forecast, own_rate: float | None) -> Remedy
     if own_rate and (own := outlook.steps_needed(plan.start, own_rate)) <= min(2 * steps, PATIENCE):
         rate, steps = own_rate, own
     if steps > PATIENCE:
-        outlook, scaled = Forecast(error, error.factor.standardized_table()), True
+        outlook, scaled = forecast(scaled_error(error)), True
+        assert isinstance(outlook.error.data, Scaled)
         rate = safe_rate(outlook)
-        steps = outlook.steps_needed(plan.start, rate)
+        steps = outlook.steps_needed(outlook.error.data.scale(plan.start), rate)
     if steps > PATIENCE:
         return Remedy(learning_rate=None, max_steps=None, scaling=True)
     round_to = 10 ** max(len(str(int(steps))) - 2, 0)

@@ -1,19 +1,32 @@
 """Change the features so that the error's valley becomes a round bowl, and change back."""
 
+from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from lesson_lib.datasets.arrays import Array, as_numbers
 from lesson_lib.datasets.dataset import Dataset
+from lesson_lib.descent.squared_error import SquaredError
 
 
 class Scaled(Dataset):
     """Data whose original x equals `mean + (self.columns @ mixing) * std`."""
 
-    def __init__(self, data: Dataset, x: Array, mean: Array, std: Array, mixing: Array) -> None:
-        super().__init__(x, data.y, x_names=data.x_names, y_name=data.y_name)
-        self.mean, self.std, self.mixing = mean, std, mixing
+    def __init__(self, data: Dataset, mean: Array, std: Array, mixing: Array) -> None:
+        self.original, self.mean, self.std, self.mixing = data, mean, std, mixing
+        self.rows, self.features, self.y = data.rows, data.features, data.y
+        self.x_names, self.y_name, self.to_predict = data.x_names, data.y_name, data.to_predict[:0]
+
+    @cached_property
+    def columns(self) -> Array:  # type: ignore[override]
+        """Worked out only if asked for: descent on all rows needs just the factor."""
+        columns = (self.original.columns - self.mean) / self.std
+        columns -= columns.mean(axis=0)  # the mean of timestamps, say, was itself rounded
+        columns = columns @ np.linalg.inv(self.mixing)
+        columns.flags.writeable = False
+        return columns
 
     def unscale(self, parameters: Any) -> Array:
         """The same line in the original units: for one set of parameters, or a whole history."""
@@ -42,20 +55,22 @@ def standardize(data: Dataset) -> Scaled:
     >>> scaled.x, scaled.unscale((3, 2))
     (array([-1.,  1.]), array([-1. ,  0.2]))
     """
-    if not isinstance(data, Dataset):
-        raise ValueError("standardize takes a Dataset. Make one with Dataset(x, y).")
-    constant = np.ptp(data.columns, axis=0) == 0
-    mean = np.where(constant, data.columns[0], data.columns.mean(axis=0))
-    x = data.columns - mean
-    x -= x.mean(axis=0)  # the mean of large numbers, such as timestamps, was itself rounded
-    std = np.sqrt(np.einsum("ij,ij->j", x, x) / data.rows)
-    std[std == 0] = 1
-    x /= std
-    return Scaled(data, x, mean, std, np.eye(data.features))
+    scaled = scaled_error(SquaredError(data)).data
+    assert isinstance(scaled, Scaled)
+    return scaled
 
 
-def decorrelate(scaled: Scaled) -> Scaled:
-    """Take out of each feature what the earlier ones already say (QR), so none move together."""
-    unrelated, mixing = np.linalg.qr(scaled.columns)
-    root = np.sqrt(scaled.rows)
-    return Scaled(scaled, unrelated * root, scaled.mean, scaled.std, mixing / root)
+def scaled_error(error: SquaredError, decorrelate: bool = False) -> SquaredError:
+    """The same error on standardized features, found from its few rows alone.
+
+    To decorrelate is to take out of each feature what the earlier ones already say.
+    """
+    factor, root = error.factor, np.sqrt(error.rows)
+    std = np.where(factor.std > 0, factor.std, 1)
+    table, mixing = factor.table.copy(), np.eye(error.data.features)
+    table[0, 1:] = 0
+    table[1:, 1:] *= (factor.std > 0) / std
+    if decorrelate:  # the factor is triangular, so it already says what each feature adds
+        mixing, table[1:, 1:] = table[1:, 1:] / root, root * mixing
+    scaled = Scaled(error.data, factor.mean, std, mixing)
+    return SquaredError(scaled, error.reduction, factor=replace(factor, table=table))

@@ -1,26 +1,23 @@
 """How badly a line fits the data, and which way is downhill."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from lesson_lib.datasets.arrays import Array
 from lesson_lib.datasets.dataset import Dataset
-from lesson_lib.descent.factor import factor_of
+from lesson_lib.descent.factor import Factor, factor_of
 from lesson_lib.wording import Readable, count
 
 RESIDUE = 1e-12  # less than this share of the spread of y is left over from rounding
 
 
-@dataclass(frozen=True, eq=False)
 class Rows:
     """The error of some rows. The first column of `table` multiplies the intercept."""
 
-    table: Array
-    targets: Array
-    divisor: float
-    floor: float = 0.0
+    def __init__(self, table: Array, targets: Array, divisor: float, floor: float = 0.0) -> None:
+        self.table, self.targets, self.divisor, self.floor = table, targets, divisor, floor
+        self.minus_x_over_n = table / -divisor
 
     def value(self, parameters: Any) -> Any:
         residuals = self.targets - np.dot(parameters, self.table.T)
@@ -28,7 +25,7 @@ class Rows:
 
     def gradient(self, parameters: Any) -> Array:
         residuals = self.targets - self.table.dot(parameters)
-        return residuals.dot(self.table) / -self.divisor
+        return residuals.dot(self.minus_x_over_n)  # -mean(residual × x), for each column x
 
 
 class SquaredError(Readable):
@@ -41,7 +38,9 @@ class SquaredError(Readable):
     1.5 [-1. -2.]
     """
 
-    def __init__(self, data: Dataset, reduction: str = "mean") -> None:
+    def __init__(
+        self, data: Dataset, reduction: str = "mean", *, factor: Factor | None = None
+    ) -> None:
         if not isinstance(data, Dataset):
             raise ValueError("The data must be a Dataset. Make one with Dataset(x, y).")
         if reduction not in ("mean", "sum"):
@@ -51,7 +50,7 @@ class SquaredError(Readable):
         self.names = ("intercept", *slopes)
         self.divisor = self._divisor(data.rows)
         # A few equivalent rows stand in for all, so a step costs the same for five or a million.
-        self.factor = factor_of(data)
+        self.factor = factor or factor_of(data)
         few = Rows(self.factor.table, self.factor.targets, self.divisor, self.factor.floor)
         self.value, self.gradient = few.value, few.gradient
         self.least = self.factor.floor / (2 * self.divisor)

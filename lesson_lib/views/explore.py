@@ -7,7 +7,7 @@ from lesson_lib.datasets.dataset import Dataset
 from lesson_lib.descent.forecast import forecast
 from lesson_lib.descent.optimizers import Optimizer
 from lesson_lib.descent.plan import Rate, make_plan, positive
-from lesson_lib.descent.scaling import standardize
+from lesson_lib.descent.scaling import scaled_error
 from lesson_lib.descent.squared_error import SquaredError
 from lesson_lib.views.explorer import Explorer
 from lesson_lib.views.scenes import function, line
@@ -111,7 +111,7 @@ def descent_scene(
 def _gentle_rate(objective: Any, scaling: bool) -> float:
     if not isinstance(objective, SquaredError):
         return 0.01
-    error = SquaredError(standardize(objective.data), objective.reduction) if scaling else objective
+    error = scaled_error(objective) if scaling else objective
     return float(f"{forecast(error).stability_limit / 20:.1g}")
 
 

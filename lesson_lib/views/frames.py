@@ -3,6 +3,7 @@
 import json
 from base64 import b64encode
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 from hashlib import sha1
 from time import perf_counter, thread_time
 from typing import Any
@@ -42,7 +43,7 @@ def answer(scene: Scene, wanted: Sequence[Settings], have: Collection[str] = ())
         controls = describe(scene.controls(settings))
         names = {"background": name_of(scene.still(settings)), "controls": name_of(controls)}
         if names["background"] not in have and names["background"] not in parts:
-            parts[names["background"]] = [b64encode(one).decode() for one in stage.backgrounds]
+            parts[names["background"]] = [_as_text(one) for one in stage.backgrounds]
         if names["controls"] not in have:
             parts[names["controls"]] = controls
         frames.append(
@@ -52,6 +53,11 @@ def answer(scene: Scene, wanted: Sequence[Settings], have: Collection[str] = ())
         if (perf_counter() - began) * (1 + 1 / len(frames)) > BATCH_SECONDS:
             break
     return {"frames": frames, "parts": parts, "slow": slow}
+
+
+@lru_cache(maxsize=16)  # every explorer keeps its first background, and reruns can share one
+def _as_text(picture: bytes) -> str:
+    return b64encode(picture).decode()
 
 
 def dragged(scene: Scene, settings: Settings, request: dict[str, Any]) -> Settings:

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cached_property, lru_cache
+from functools import cache, lru_cache
 from io import BytesIO, StringIO
 from math import floor, log10
 from threading import RLock
@@ -60,7 +60,7 @@ class Stage:
 
     def picture(self) -> Image.Image:
         """The panels side by side, with what is moving on them."""
-        picture = self._small_background.copy()
+        picture = _side_by_side(*self.backgrounds).copy()
         for place, axes in enumerate(self.axes):
             if moving := self._moving(axes):
                 layer = _pixels(moving, DOTS)
@@ -84,11 +84,6 @@ class Stage:
         )
         return x, y
 
-    @cached_property
-    def _small_background(self) -> Image.Image:
-        panels = [Image.open(BytesIO(background)).reduce(2) for background in self.backgrounds]
-        return Image.fromarray(np.hstack([np.asarray(panel) for panel in panels]))
-
     def _moving(self, axes: Any) -> list[Artist]:
         moving = [artist for artist in axes.get_children() if artist not in self._still]
         return sorted(moving, key=lambda artist: artist.zorder)
@@ -99,10 +94,16 @@ def stage_for(scene: Scene, settings: Settings) -> Stage:
         return _stage(scene, json.dumps(scene.still(settings)))
 
 
-# Shared by all explorers, so that running a cell a hundred times holds no more than ten stages.
-@lru_cache(maxsize=10)
+# Shared by all explorers, so that running a cell a hundred times holds no more than six stages.
+@lru_cache(maxsize=6)
 def _stage(scene: Scene, still: str) -> Stage:
     return Stage(scene, json.loads(still))
+
+
+@lru_cache(maxsize=1)  # the frames of a film share it
+def _side_by_side(*backgrounds: bytes) -> Image.Image:
+    panels = [Image.open(BytesIO(background)).reduce(2) for background in backgrounds]
+    return Image.fromarray(np.hstack([np.asarray(panel) for panel in panels]))
 
 
 def png(picture: Image.Image) -> bytes:
@@ -126,9 +127,15 @@ def _draw(artists: list[Any], renderer: Any, dots: int) -> None:
 
 
 def _pixels(artists: list[Any], dots: int) -> Image.Image:
-    renderer = RendererAgg(round(INCHES * dots), round(INCHES * dots), dots)
+    renderer = _canvas(dots)
+    renderer.clear()
     _draw(artists, renderer, dots)
-    return Image.fromarray(np.asarray(renderer.buffer_rgba()))
+    return Image.fromarray(np.array(renderer.buffer_rgba()))
+
+
+@cache  # a text keeps hold of its renderer, so one each would cost megabytes for every panel
+def _canvas(dots: int) -> RendererAgg:
+    return RendererAgg(round(INCHES * dots), round(INCHES * dots), dots)
 
 
 class LightSVG(RendererSVG):

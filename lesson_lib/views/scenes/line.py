@@ -14,7 +14,7 @@ from lesson_lib.descent.line import equation
 from lesson_lib.descent.optimizers import stretch_of_limit
 from lesson_lib.descent.plan import Plan, make_plan, starting_point
 from lesson_lib.descent.run import Run
-from lesson_lib.descent.scaling import Scaled, standardize
+from lesson_lib.descent.scaling import Scaled, scaled_error
 from lesson_lib.descent.squared_error import SquaredError
 from lesson_lib.descent.verdict import Ending, Verdict
 from lesson_lib.views import style
@@ -59,7 +59,7 @@ class LineScene(DescentScene):
 
     @cached_property
     def scaled(self) -> SquaredError:
-        return SquaredError(standardize(self.data), self.original.reduction)
+        return scaled_error(self.original)
 
     def error(self, settings: Settings) -> SquaredError:
         if settings["moved"]:
@@ -287,7 +287,8 @@ def _with_moved_points(scene: LineScene, moved: str, scaling: bool) -> SquaredEr
     for row, new_x, new_y in json.loads(moved):
         x[row], y[row] = new_x, new_y
     changed = Dataset(x, y, x_names=data.x_names, y_name=data.y_name)
-    return SquaredError(standardize(changed) if scaling else changed, scene.original.reduction)
+    error = SquaredError(changed, scene.original.reduction)
+    return scaled_error(error) if scaling else error
 
 
 @lru_cache(maxsize=4)
