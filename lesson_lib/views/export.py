@@ -1,6 +1,5 @@
 """A scene as a file to take away: PNG, SVG, GIF, or a page."""
 
-from base64 import b64encode
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from html import escape
@@ -12,6 +11,7 @@ from matplotlib.font_manager import FontProperties, findfont
 from PIL import Image, ImageDraw, ImageFont
 
 from lesson_lib.views import page
+from lesson_lib.views.frames import as_text
 from lesson_lib.views.scene import Caption, Scene, Settings
 from lesson_lib.views.stage import DOTS, INCHES, NO_METADATA, png, stage_for
 from lesson_lib.views.style import INK
@@ -44,7 +44,7 @@ def still(scene: Scene, settings: Settings) -> tuple[str, str]:
     """The view as a base-64 PNG, and the words that say what it shows."""
     picture, caption = _captioned(scene, settings)
     words = " ".join([scene.description, caption.readout, caption.verdict]).strip()
-    return b64encode(png(picture)).decode(), words
+    return as_text(png(picture)), words
 
 
 def gif(scene: Scene, film: list[Settings]) -> bytes:

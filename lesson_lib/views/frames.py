@@ -43,7 +43,7 @@ def answer(scene: Scene, wanted: Sequence[Settings], have: Collection[str] = ())
         controls = describe(scene.controls(settings))
         names = {"background": name_of(scene.still(settings)), "controls": name_of(controls)}
         if names["background"] not in have and names["background"] not in parts:
-            parts[names["background"]] = [_as_text(one) for one in stage.backgrounds]
+            parts[names["background"]] = [as_text(one) for one in stage.backgrounds]
         if names["controls"] not in have:
             parts[names["controls"]] = controls
         frames.append(
@@ -55,8 +55,8 @@ def answer(scene: Scene, wanted: Sequence[Settings], have: Collection[str] = ())
     return {"frames": frames, "parts": parts, "slow": slow}
 
 
-@lru_cache(maxsize=16)  # every explorer keeps its first background, and reruns can share one
-def _as_text(picture: bytes) -> str:
+@lru_cache(maxsize=16)  # a kernel keeps each explorer's first pictures, so let reruns share them
+def as_text(picture: bytes) -> str:
     return b64encode(picture).decode()
 
 

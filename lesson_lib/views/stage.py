@@ -94,8 +94,8 @@ def stage_for(scene: Scene, settings: Settings) -> Stage:
         return _stage(scene, json.dumps(scene.still(settings)))
 
 
-# Shared by all explorers, so that running a cell a hundred times holds no more than six stages.
-@lru_cache(maxsize=6)
+# Shared by all explorers, so that running a cell a hundred times holds no more than five stages.
+@lru_cache(maxsize=5)
 def _stage(scene: Scene, still: str) -> Stage:
     return Stage(scene, json.loads(still))
 
