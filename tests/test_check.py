@@ -184,6 +184,37 @@ def test_what_went_wrong_is_said(name, function, words):
     assert len(feedback.message) < 2000
 
 
+@pytest.mark.parametrize(
+    "name, body, words",
+    [
+        ("predict", "return intercept + slope * heights", "takes `heights` from outside"),
+        ("residuals", "return y - heights", "takes `heights` from outside"),
+        ("residuals", "return y - predict", "only when it is called"),
+        ("residuals", "return y - predict(x)", "one value for each name"),
+        ("residuals", "predict = predict(x, intercept, slope)", "choose another name"),
+        ("predict", "return intercept + slope(x)", "Is a `*` missing"),
+        ("error", "return np.mean(y)", "import numpy as np"),
+        ("error", "return mean(y)", "`a.mean()`"),
+        ("error", "return y.mean / 2", "only when it is called"),
+        ("gradient", "return residuals(x, y, intercept, slope)", "from another notebook"),
+        ("nudge", "return ((at + size) ** 3 - at**3) / size", "Changing `function` makes"),
+        ("residuals", "return (y - predict(x, intercept, slope)) / 100", "is 0.01 times what"),
+        ("sigmoid", "return 1 / (1 + e**-score)", "`np.exp(a)`"),
+        ("outside", "return new_x < x.min() | new_x > x.max()", "brackets around each"),
+    ],
+)
+def test_a_slip_in_a_notebook_gets_its_own_hint(name, body, words):
+    notebook = {"heights": np.arange(5.0), "predict": RIGHT["predict"]}
+    exec(f"def mine({', '.join(EXERCISES[name].arguments)}): {body}", notebook)
+    assert words in check(name, notebook["mine"]).message
+
+
+def test_a_method_is_not_taken_for_the_notebooks_variable_of_that_name():
+    notebook = {"mean": 176.8}
+    exec("def mine(x): return x - x.mean() + 7", notebook)
+    assert "from outside" not in check("standardize", notebook["mine"]).message
+
+
 def test_an_exception_is_shown_with_the_learners_line_not_numpys():
     def helper(x):
         return np.reshape(x, (5, 5))

@@ -111,6 +111,7 @@ IN_BOTH_STYLES = [
      "history]", "start.copy() => start.astype(int)"),
     ("intercept-not-unscaled", "unscale", " - real_slope * mean =>  ", "-mean / std => 0"),
     ("intercept-not-unscaled", "unscale", "- real_slope => - slope", "-mean / std => -mean"),
+    ("intercept-not-unscaled", "unscale", "* mean => * mean / std", "-mean / => -mean / std /"),
     ("multiplied-by-std", "unscale", "slope / std => slope * std", "1 / std => std"),
 ]
 

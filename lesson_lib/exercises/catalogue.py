@@ -103,7 +103,7 @@ _ALL = [
     Exercise("error", "one number", LINES, [*EDGE_LINES, (*TWO, -1.0, -1.0)]),
     Exercise(
         "nudge",
-        "one number, the slope",
+        "one number, the derivative",
         [(SQUARE, 3.0, 0.1), (CUBE, 0.7, 0.25), (WAVE, 2.3, 0.01)],
         [(CUBE, 0.0, 0.001), (SQUARE, -2.0, 1.0)],
         also_right=[

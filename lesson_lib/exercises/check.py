@@ -7,7 +7,7 @@ import numpy as np
 from lesson_lib.exercises import explanations
 from lesson_lib.exercises.attempt import Attempt, arrays_put_back, attempt
 from lesson_lib.exercises.catalogue import EXERCISES, Exercise
-from lesson_lib.exercises.diagnosis import find_mistake, is_right, observe, solve
+from lesson_lib.exercises.diagnosis import borrowed, find_mistake, is_right, observe, solve
 from lesson_lib.exercises.feedback import Feedback
 from lesson_lib.exercises.mistakes import CHANGED_INPUT
 
@@ -67,5 +67,6 @@ def _diagnose(
         exercise,
         "Your function gives a different answer, and it matches no mistake that `check` knows.",
         shown,
+        borrowed(function),
         f"Hint: {observe(exercise, function, attempts, tried)}",
     )

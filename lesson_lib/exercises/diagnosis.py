@@ -1,6 +1,9 @@
 """Work out what a wrong function does, from its behaviour alone."""
 
+import dis
+import inspect
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -90,8 +93,32 @@ def observe(
             "It was right on an earlier input. What is different about this one: its size, a "
             "zero, a negative number? Look for a number in your code that should be an argument."
         )
+    ratios = (flat(wrong.answer) / flat(expected))[flat(expected) != 0]
+    if len(ratios) > 1 and ratios[0] and np.allclose(ratios / ratios[0], 1, rtol=1e-3):
+        return (
+            f"Each of its numbers is {ratios[0]:.3g} times what it should be here. Look at what "
+            "you divide by. Does it need brackets? Is it a fixed number that should be worked out?"
+        )
     return (
         "Work this input through by hand, and print your values on the way to see where they part."
+    )
+
+
+def borrowed(function: Callable) -> str:
+    """A question about the notebook's numbers that the function reads, if it reads any."""
+    if not inspect.isfunction(function):
+        return ""
+    names = {
+        f"`{each.argval}`"
+        for each in dis.get_instructions(function)
+        if each.opname == "LOAD_GLOBAL"
+        and isinstance(function.__globals__.get(each.argval), np.ndarray | list | int | float)
+    }
+    if not names:
+        return ""
+    return (
+        f"It takes {' and '.join(sorted(names))} from outside the function, but `check` tries "
+        "numbers of its own. Should it work from its arguments instead?"
     )
 
 
@@ -99,10 +126,18 @@ def _ignored(exercise: Exercise, function: Callable, tried: Attempt) -> list[str
     """The arguments that change the right answer, but not this function's."""
     names = []
     for place, (name, value) in enumerate(zip(exercise.arguments, tried.case, strict=True)):
-        if np.asarray(value).dtype.kind != "f" or isinstance(value, list):
+        if callable(value):
+            changed = partial(_doubled, value)
+        elif np.asarray(value).dtype.kind == "f" and not isinstance(value, list):
+            changed = 1.5 * value + 0.25
+        else:
             continue
-        other = (*tried.case[:place], 1.5 * value + 0.25, *tried.case[place + 1 :])
+        other = (*tried.case[:place], changed, *tried.case[place + 1 :])
         matters = not same(solve(exercise, other), solve(exercise, tried.case), exercise.tolerance)
         if matters and same(attempt(function, other).answer, tried.answer, 0):
             names.append(f"`{name}`")
     return names
+
+
+def _doubled(function: Callable, at: Answer) -> float:
+    return 2 * function(at)

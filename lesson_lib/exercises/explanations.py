@@ -10,6 +10,7 @@ from types import FrameType
 from lesson_lib.exercises.answers import Answer, show
 from lesson_lib.exercises.attempt import Attempt
 from lesson_lib.exercises.catalogue import Exercise
+from lesson_lib.exercises.diagnosis import borrowed
 from lesson_lib.exercises.feedback import BLANK, Feedback
 from lesson_lib.exercises.mistakes import INTEGER_PARAMETERS
 from lesson_lib.exercises.variants import Mistake
@@ -19,7 +20,21 @@ LIBRARIES = {*sys.stdlib_module_names, "lesson_lib", "numpy", "pandas"}
 # Python's and NumPy's messages that beginners meet most, and what they mean here.
 ERROR_HINTS = {
     "SystemExit": "`sys.exit` ends a whole program. A function ends with `return`.",
-    "NameError": "Check the spelling, and that you have run the cell that defines this name.",
+    "name '(np|numpy)' is not": "Put `import numpy as np` on a line above your function.",
+    "name '(mean|std)' is not": "An array works this out for itself, as in `a.mean()` or "
+    "`a.std()`.",
+    "name '(e|exp)' is not": "`np.exp(a)` is e to the power of `a`.",
+    "NameError": "Check the spelling against the names in the `def` line. If the name comes from "
+    "another cell, run that cell. Nothing carries over from another notebook.",
+    "UnboundLocalError": "A name that is given a value inside a function has none until then, "
+    "even if it means something outside. Give it a value first, or choose another name.",
+    "operand.*'(function|method|builtin_function_or_method)'": "A function gives its answer only "
+    "when it is called, with brackets: `a.mean()`, or `predict(x, intercept, slope)`.",
+    "required positional argument": "Give that function one value for each name in its `def` "
+    "line, in the same order. Split a pair first: `first, second = pair`.",
+    "object is not callable": "Brackets after a name call it as a function. Is a `*` missing, or "
+    "has a variable taken over a function's name?",
+    "bitwise_(or|and)|for [|&]:": "Put brackets around each comparison: `(a < 1) | (a > 2)`.",
     "RecursionError": "A function calls itself without end. Have two functions got the same name?",
     "xor|for \\^": "In Python a power is written `**`, not `^`.",
     "truth value of an array": "`if`, `and`, `or` and `not` take one value. For whole arrays "
@@ -112,6 +127,8 @@ def raised(
         source = linecache.getline(frame.f_code.co_filename, number, frame.f_globals)
         lines = [*_tidy(source.strip()), *lines]
         hint = next((hint for sign, hint in ERROR_HINTS.items() if re.search(sign, text)), "")
+        if "broadcast" in text:
+            hint = borrowed(function) or hint
     else:
         opening = f"Your function could not be used as `{exercise.signature}`."
         hint = f"It must take exactly these arguments, in order, and return {exercise.returns}."

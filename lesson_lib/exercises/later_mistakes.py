@@ -58,9 +58,9 @@ LATER_MISTAKES = [
     # nudge, numerical_gradient
     Mistake(
         "flipped-sign",
-        "gives the slope the opposite sign.",
-        "Where the function rises to the right, its slope is positive. Check which way round you "
-        "subtract.",
+        "gives the derivative the opposite sign.",
+        "Where the function rises to the right, its derivative is positive. Check which way round "
+        "you subtract.",
         scaled("nudge", -1) + scaled("numerical_gradient", -1),
     ),
     Mistake(
@@ -73,7 +73,7 @@ LATER_MISTAKES = [
     Mistake(
         "rise-only",
         "gives how much the function changed, not how much it changed per unit.",
-        "A slope is a rise compared with a run. Half the nudge should give about the same slope.",
+        "Half the nudge makes half the change, yet should give about the same derivative.",
         [
             {"nudge": lambda use, *given: use.rise(*given)},
             {"nudge": lambda use, *given: 2 * use.rise(*given)},
@@ -82,7 +82,7 @@ LATER_MISTAKES = [
     ),
     Mistake(
         "missing-brackets",
-        "divides only one of the two heights by the nudge, or multiplies by the nudge.",
+        "divides only one of the two values by the nudge, or multiplies by the nudge.",
         BRACKETS,
         [
             instead("nudge", lambda f, at, size: f(at + size) - f(at) / size),
@@ -92,7 +92,7 @@ LATER_MISTAKES = [
     ),
     Mistake(
         "upside-down",
-        "divides the run by the rise.",
+        "divides the nudge by the change, instead of the change by the nudge.",
         "A steeper function should give a larger number.",
         [after("nudge", np.reciprocal)],
     ),
@@ -113,7 +113,7 @@ LATER_MISTAKES = [
     ),
     Mistake(
         "no-difference",
-        "finds no change in any direction: the two heights it compares are the same.",
+        "finds no change in any direction: the two values it compares are the same.",
         "`b = a` gives one array a second name, so nudging one nudges both. Print the two points "
         "just before you use them.",
         [after("numerical_gradient", np.zeros_like)],

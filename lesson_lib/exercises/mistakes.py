@@ -387,6 +387,12 @@ MISTAKES = [
         [before("unscale", lambda a, b, mean, std: (a, b, mean * std, std))],
     ),
     Mistake(
+        "intercept-not-unscaled",
+        "converts the slope back, but divides the intercept's correction by `std` twice.",
+        "Once you have changed `slope`, later lines see the new value. Is it divided already?",
+        [before("unscale", lambda a, b, mean, std: (a, b, mean / std, std))],
+    ),
+    Mistake(
         "multiplied-by-std",
         "multiplies the slope by the standard deviation.",
         "The fitted slope is the rise over one standard deviation. If that is 5 cm, is the rise "
