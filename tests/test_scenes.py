@@ -263,3 +263,28 @@ def test_the_run_shown_is_the_one_that_descend_takes(rate):
     )
     assert shown.parameters == pytest.approx(run.parameters)
     assert shown.verdict == run.verdict
+
+
+@pytest.mark.parametrize(
+    ("data", "moved"),
+    [(Dataset(1.7e9 + 3600 * X, 20 + X / 3 + np.sin(X) / 10), []), (THREE, [[2, 3, 5]])],
+    ids=["timestamps", "a dragged point"],
+)
+def test_the_least_error_is_drawn_at_its_true_height(data, moved):
+    explorer = explore(data)
+    scene, settings = explorer.scene, explorer.settings | {"moved": moved}
+    stage = stage_for(scene, settings)
+    with stage.showing(settings):
+        drawn = stage.axes[2].lines[0].get_ydata()
+    assert drawn == pytest.approx([scene.error(settings).least] * 2)
+
+
+def test_predictions_on_both_sides_of_the_panel_are_off_the_chart():
+    explorer = explore(datasets.adults(), learning_rate=4, scaling=True)
+    assert "off the chart" in frame_of(explorer)["readout"]
+
+
+def test_a_pinned_run_says_how_it_differs():
+    pinned = {"learning_rate": 0.1, "start": [1, 1], "moved": [], "scaling": True}
+    readout = frame_of(explore(THREE), pinned=pinned, moved=[[2, 3, 1]])["readout"]
+    assert readout.endswith("Pinned: rate 0.1, another start, the original data, scaling on.")

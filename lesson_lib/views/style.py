@@ -31,7 +31,8 @@ COMPARED: Look = {"color": GREY, "linewidth": 1.6, "linestyle": ":", "zorder": 3
 GROUND: Look = {"color": PALE, "linewidth": 0.9}
 CURVE: Look = {"color": GREY, "linewidth": 1.8}
 TANGENT: Look = {"color": BLUE, "linewidth": 2, "linestyle": "-."}
-GONE: Look = NOW | {"marker": "^", "markersize": 11, "clip_on": False}
+WHOLE: Look = NOW | {"clip_on": False}  # for a place known to be on the panel, even at its edge
+GONE: Look = WHOLE | {"marker": "^", "markersize": 11}
 RACERS: list[Look] = [
     RUN | {"color": colour, "linestyle": dashes}
     for colour, dashes in [(ORANGE, "-"), (BLUE, "--"), (PINK, "-."), (GOLD, ":"), (INK, "-")]
@@ -81,7 +82,7 @@ def key(axes: Axes, entries: dict[str, Look]) -> None:
         marks,
         names,
         loc="lower center",
-        ncols=3 if max(map(len, names)) <= 14 else 2,
+        ncols=3 if max(map(len, names)) <= 14 and len(names) != 4 else 2,
         bbox_to_anchor=(0.54, -0.012),
         frameon=False,
         fontsize=9,
@@ -116,4 +117,5 @@ def padded(values: Sequence[float] | Any, share: float = 0.08) -> tuple[float, f
 
 def _short(text: str, most: int) -> str:
     text = " ".join(text.split())
+    most -= sum(map(str.isupper, text[:most])) // 6  # capitals are wider
     return text if len(text) <= most else text[: most - 1] + "…"

@@ -80,9 +80,11 @@ class DataPanel:
         else:
             dots: Look = style.NOW | {"markersize": 4}
             style.plot(axes, y, predicted, **dots)
-        if predicted.min() < top and predicted.max() > bottom:
+        over, under = predicted > top, predicted < bottom
+        # A line that passes from under the panel to over it is seen on the way; dots are not.
+        if not (over.all() or under.all() if self.single else (over | under).all()):
             return True
-        above = predicted.min() >= top
+        above = over.sum() >= under.sum()
         arrow: Look = style.GONE | {"marker": "^" if above else "v"}
         style.plot(axes, 0.5, 0.96 if above else 0.04, transform=axes.transAxes, **arrow)
         return False

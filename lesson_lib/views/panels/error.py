@@ -16,7 +16,8 @@ def formula(error: SquaredError) -> str:
 def error_range(error: SquaredError, highest: float) -> tuple[float, float]:
     """From a little under the least error to well over the start's, where divergence shows."""
     top = 10 * max(highest, error.least, error.factor.spread**2 * 1e-6)
-    return max(error.least / 2, top * 1e-9), top
+    exact = error.least < top * 1e-18  # a log axis has no 0
+    return top * 1e-9 if exact else error.least / 2, top
 
 
 def draw_background(

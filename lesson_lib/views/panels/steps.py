@@ -32,8 +32,4 @@ def draw(axes: Axes, error: SquaredError, start: Array, rate: float, whole: bool
     needed = max(outlook.steps_needed(start, rate), 1)
     if not axes.get_xlim()[0] <= rate <= axes.get_xlim()[1]:
         return
-    axes.plot(
-        rate,
-        min(needed, top / 1.5),
-        **(style.NOW if needed < top else style.GONE),
-    )
+    style.plot(axes, rate, min(needed, top / 1.5), **style.WHOLE if needed < top else style.GONE)

@@ -12,6 +12,13 @@ from lesson_lib.datasets.arrays import Array
 from lesson_lib.descent.objective import FunctionFailed
 from lesson_lib.views import style
 
+FROM_START = style.RUN | {
+    "marker": "s",
+    "markevery": [0],
+    "markerfacecolor": style.INK,
+    "markeredgewidth": 0,
+}
+
 
 def on_many(whole: Any, single: Any, points: Array, size: int = 1) -> Array | None:
     """`whole` called once on all the points (one to a column), if that gives what `single` does."""
@@ -107,9 +114,14 @@ class Terrain:
             axis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
             axis.set_major_formatter(FuncFormatter(lambda value, _: style.tick(value)))
         axes.tick_params(labelsize=9, pad=-1, colors=style.INK)
+        if max(len(style.tick(height)) for height in axes.get_zticks()) > 3:
+            axes.tick_params(axis="z", pad=3)  # they are centred, so long ones reach the axis
+            axes.zaxis.labelpad = 3
 
-    def draw_on_surface(self, axes: Any, parameters: Array, heights: Array) -> None:
+    def draw_on_surface(
+        self, axes: Any, parameters: Array, heights: Array, look: style.Look = FROM_START
+    ) -> None:
         path = np.c_[parameters, heights]
         path[(parameters != parameters.clip(*self.bounds.T)).any(axis=1)] = np.nan
-        axes.plot(*path.T, **style.RUN)
+        axes.plot(*path.T, **look)
         axes.plot(*path[-1:].T, **style.NOW)

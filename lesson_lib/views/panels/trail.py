@@ -51,7 +51,7 @@ def draw_trail(axes: Axes, path: Any, look: Look = style.RUN, dots: bool = False
     if look is style.COMPARED:
         return
     if inside[-1]:
-        style.plot(axes, x[-1], y[-1], **style.NOW | {"color": look["color"]})
+        style.plot(axes, x[-1], y[-1], **style.WHOLE | {"color": look["color"]})
     elif inside.any():
         _mark_exit(axes, np.c_[x, y][last_seen : last_seen + 2], look)
 
@@ -63,7 +63,9 @@ def _mark_exit(axes: Axes, crossing: Array, look: Look) -> None:
         reach = np.nanmin(np.abs(((way > 0) - inner) / way))
         turn = np.degrees(np.arctan2(-way[0], way[1]))
         arrow: Look = style.GONE | {"marker": (3, 0, turn), "color": look["color"]}
-        style.plot(axes, *(inner + reach * way), transform=axes.transAxes, **arrow)
+        # Its tip touches the edge, and stays clear of the title.
+        at = inner + (reach - 0.025 / np.hypot(*way)) * way
+        style.plot(axes, *at, transform=axes.transAxes, **arrow)
 
 
 def segments(*ends: Any) -> Array:

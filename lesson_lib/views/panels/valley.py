@@ -46,9 +46,11 @@ class ValleyPanel:
         misses = offsets @ self.error.factor.table[:, self.shown].T
         return (misses**2).sum(axis=-1) / (2 * self.error.divisor)
 
-    def draw_background(self, axes: Axes, title: str, contours: bool = True) -> None:
+    def draw_background(
+        self, axes: Axes, title: str, contours: bool = True, prefix: str = ""
+    ) -> None:
         axes.set(xlim=(self.low[0], self.high[0]), ylim=(self.low[1], self.high[1]))
-        across, up = (self.error.names[place] for place in self.shown)
+        across, up = (prefix + self.error.names[place] for place in self.shown)
         style.label(axes, title, across, up)
         if not contours:
             return

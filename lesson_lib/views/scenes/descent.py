@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
-from lesson_lib.datasets.arrays import Array, whole_number
+from lesson_lib.datasets.arrays import whole_number
 from lesson_lib.descent.loop import descend
 from lesson_lib.descent.optimizers import Adam, Momentum, Optimizer, Plain, RMSProp
 from lesson_lib.descent.plan import Plan, Rate, positive
@@ -158,7 +158,7 @@ class DescentScene(Scene):
         readout = f"Step {trail.steps[-1]:,.0f}: {now}"
         if pinned := settings["pinned"]:
             differences = [f"rate {pinned['learning_rate']:.3g}"] + [
-                f"{name.replace('_', ' ')} {_in_words(value)}"
+                _in_words(name, value)
                 for name, value in pinned.items()
                 if value != settings[name] and name != "learning_rate"
             ]
@@ -187,7 +187,12 @@ def _run(scene: DescentScene, settings: str) -> Run:
     return scene.descend(json.loads(settings))
 
 
-def _in_words(value: Array | Any) -> str:
+def _in_words(name: str, value: Any) -> str:
     if isinstance(value, bool):
-        return "on" if value else "off"
-    return "elsewhere" if isinstance(value, list) else str(value)
+        value = "on" if value else "off"
+    wordings = {
+        "start": "another start",
+        "moved": "other data" if value else "the original data",
+        "max_steps": f"most steps {value}",
+    }
+    return wordings.get(name, f"{name.replace('_', ' ')} {value}")

@@ -104,7 +104,7 @@ class FunctionScene(DescentScene):
         return np.c_[trail.parameters, trail.errors][:, :2].T
 
     def draw_landmarks(self, axes: Any, settings: Settings) -> None:
-        axes.plot(*self.on_map(self.trail(settings))[:, 0], **style.START)
+        style.plot(axes, *self.on_map(self.trail(settings))[:, 0], **style.START)
 
     def draw_least(self, axes: Any, settings: Settings) -> None:
         """Nobody knows the least value of just any function, so none is drawn."""

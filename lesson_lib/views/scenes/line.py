@@ -34,6 +34,7 @@ PANELS = {
     "error": "the error at each step",
     "steps": "the steps needed at each learning rate",
 }
+MOST_TERMS = 6  # a longer equation would push the verdict out of sight
 
 
 class LineScene(DescentScene):
@@ -179,13 +180,18 @@ class LineScene(DescentScene):
 
     def draw_ground(self, axes: Any, still: Settings) -> None:
         title = "Contours of the error" + (", x scaled" if still["scaling"] else "")
-        self.valley(still["scaling"]).draw_background(axes, title, contours=not still["moved"])
+        prefix = "scaled " if still["scaling"] else ""  # the caption's line is in the data's units
+        self.valley(still["scaling"]).draw_background(axes, title, not still["moved"], prefix)
 
     def draw_error_axes(self, axes: Any, across: str = "step") -> None:
-        highest = max(self.original.value(self.plan.start), self.valley(False).highest / 3)
-        heights = error_panel.error_range(self.original, highest)
+        first, flat = (self.original.value(self.plan.start * share) for share in (1, 0))
+        # Room for a dragged start, but not for all of a valley as steep as that of timestamps.
+        highest = max(first, min(self.valley(False).highest / 3, 100 * max(first, flat)))
+        bottom, top = error_panel.error_range(self.original, highest)
+        if self.movable and self.data.rows <= 10:  # one dragged point can undo most of the error
+            bottom /= 30
         title = error_panel.formula(self.original)
-        error_panel.draw_background(axes, title, self.last_step, heights, across=across)
+        error_panel.draw_background(axes, title, self.last_step, (bottom, top), across=across)
 
     def draw_background(self, axes: list[Any], still: Settings) -> None:
         other = self.key_to_comparison()
@@ -204,7 +210,8 @@ class LineScene(DescentScene):
                 style.key(panel, {"start": style.START, "path": style.RUN} | best | other)
             elif name == "error":
                 self.draw_error_axes(panel)
-                best = {"least error": style.BEST}
+                on_axis = still["moved"] or self.original.least > panel.get_ylim()[0]
+                best = {"least error" if on_axis else "least error: 0": style.BEST}
                 style.key(panel, {"this run": style.RUN} | best | other)
             else:
                 rates = self.choices.rates or self.rate_range()
@@ -271,7 +278,9 @@ class LineScene(DescentScene):
         data, error = self.data, self.error(settings)
         line = self.original.tidy(self.in_own_units(settings, trail.parameters[-1]))
         typical = error.typical_residual(trail.parameters[-1])
-        words = f"{equation(data, line, 4)}{'' if in_sight else ' (off the chart)'}. "
+        brief = data.features > MOST_TERMS
+        words = f"a line with {data.features} slopes" if brief else equation(data, line, 4)
+        words += ". " if in_sight else " (off the chart). "
         words += f"Error {number(trail.errors[-1] if typical else 0)}, "
         words += f"typical residual {data.amount(typical, 3)}."
         if data.features == 1 and len(data.to_predict):

@@ -111,13 +111,12 @@ class Race(Scene):
             )
         work = f"{self.unit.capitalize()} {passes:,}"
         if rows := getattr(runs[0].plan.objective, "rows", 0):
-            work += f", {count(passes * rows, 'row')} seen by each"
+            work += f" ({count(passes * rows, 'row')} seen by each)"
         verdict = (
             "\n".join(verdicts) if settings["revealed"] else "Pick a winner, then press Reveal."
         )
-        return Caption(
-            f"{work}. Errors: {', '.join(errors)}.", verdict, handles=self.single.handles(settings)
-        )
+        readout = f"{work}. {'Errors' if rows else 'Values'}: {', '.join(errors)}."
+        return Caption(readout, verdict, handles=self.single.handles(settings))
 
     def run(self, racer: Mapping[str, Any], settings: Settings) -> Run:
         objective, options = self.single.objective(settings), self.single.options(settings)

@@ -58,8 +58,9 @@ class Bowl(Scene):
     def draw_frame(self, axes: list[Any], settings: Settings) -> Caption:
         point = as_numbers([settings["intercept"], settings["slope"]], "(intercept, slope)")
         error, gradient = self.error.value(point), self.error.gradient(point).round(9)
-        self.terrain.draw_on_surface(axes[0], np.array([point, point]), np.array([0, error]))
-        axes[1].plot(*point, **style.NOW)
+        stem = np.array([point, point]), np.array([0, error])
+        self.terrain.draw_on_surface(axes[0], *stem, style.RUN)
+        style.plot(axes[1], *point, **style.NOW)
         if gradient.any():
             sizes = self.valley.high - self.valley.low
             way = -0.15 * gradient / np.linalg.norm(gradient / sizes)
