@@ -171,3 +171,22 @@ def test_the_saved_table_has_predictions_and_no_formulas():
 def test_a_name_stays_text_in_a_notebook():
     shown = read_table(b"<img src=x onerror=f()>,y\n1,2\n2,3")._repr_html_()
     assert "&lt;img" in shown and "<img" not in shown
+
+
+@pytest.mark.parametrize(
+    ("content", "note"),
+    [
+        (b"x,y\n1,2\n3,4,checked twice\n4,7\n", "the end of line 3"),
+        (b"x y\n1 2\n3 4\n4 7 # run 2\n", "the end of line 4"),
+        (b"when,x,y\n20240101,1,2\n20240102,3,4\n20240229,4,7\n", '"when" (dates)'),
+    ],
+)
+def test_remarks_and_compact_dates_change_nothing_and_are_reported(content, note):
+    table = read_table(content)
+    assert (table.x.tolist(), table.y.tolist()) == ([1, 3, 4], [2, 4, 7])
+    assert note in str(table)
+
+
+def test_a_split_number_is_not_taken_for_a_remark():
+    with pytest.raises(ValueError, match="Line 3 has more cells"):
+        read_table(b"x,y,note\n900,2,a\n1,234,5,b\n800,7,c\n")

@@ -7,7 +7,7 @@ import numpy as np
 
 from lesson_lib.datasets.arrays import LARGEST, Array
 from lesson_lib.datasets.dataset import Dataset
-from lesson_lib.datasets.reading.asides import find_asides
+from lesson_lib.datasets.reading.asides import find_asides, find_remarks
 from lesson_lib.datasets.reading.cells import Kind
 from lesson_lib.datasets.reading.choice import Column, choose
 from lesson_lib.datasets.reading.decimals import MARKS, points_in_doubt, settle
@@ -130,13 +130,8 @@ def _read_rows(
     ]
     if text.any() or totals.any():
         grid = grid.only(~text & ~totals)
-    if grid.too_long.any():
-        raise ValueError(
-            f"Line {grid.lines[grid.too_long][0]} has more cells than the table's "
-            f"{count(len(header.titles), 'column')}. Remove the extra ones, or put quotes around "
-            "a cell that holds a comma or a space."
-        )
-    return grid, total_lines, notes
+    remarks = _left_out(find_remarks(grid), "words beyond the last column", "the end of line")
+    return grid, total_lines, notes + remarks
 
 
 def _check_column(grid: Grid, column: int) -> list[str]:
@@ -159,7 +154,7 @@ def _check_column(grid: Grid, column: int) -> list[str]:
     return [f'Read "{name}" as plain numbers, without the {unit}.' for unit in list(units)[:1]]
 
 
-def _left_out(lines: Any, reason: str) -> list[str]:
+def _left_out(lines: Any, reason: str, what: str = "line") -> list[str]:
     listed = ", ".join(map(str, lines[:LINES_LISTED]))
     more = f" and {len(lines) - LINES_LISTED:,} more" if len(lines) > LINES_LISTED else ""
-    return [f"Left out line{'s' * (len(lines) > 1)} {listed}{more}: {reason}."] if listed else []
+    return [f"Left out {what}{'s' * (len(lines) > 1)} {listed}{more}: {reason}."] if listed else []

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from lesson_lib.datasets.reading.cells import Kind
+from lesson_lib.datasets.reading.cells import Kind, is_comment, number_places
 from lesson_lib.datasets.reading.grid import Grid, Mask
+from lesson_lib.wording import count
 
 LAST_ROWS = 5  # where a sum or a mean is looked for
 
@@ -35,6 +36,23 @@ def find_asides(grid: Grid) -> tuple[Mask, Mask]:
     for row in range(len(aside))[-LAST_ROWS:]:
         aside[row] |= _sums_up(grid, row, ~aside[:row])
     return aside & ~has_number, aside & has_number
+
+
+def find_remarks(grid: Grid) -> list[int]:
+    """The lines that end in a remark. Other extra cells may mean that a comma split a number."""
+    if not grid.too_long.any():
+        return []
+    width, lines = len(grid.header.titles), grid.lines[grid.too_long].tolist()
+    unshifted = dict(zip(lines, grid.numbers[grid.too_long, -1] & grid.numeric[-1], strict=True))
+    for line, cells in grid.source.rows():
+        if line in unshifted:
+            extra = cells[width:]
+            if not unshifted[line] or (number_places(extra) and not is_comment(extra)):
+                raise ValueError(
+                    f"Line {line} has more cells than the table's {count(width, 'column')}. Remove "
+                    "the extra ones, or put quotes around a cell that holds a comma or a space."
+                )
+    return lines
 
 
 def _sums_up(grid: Grid, row: int, data_above: Mask) -> bool:

@@ -13,6 +13,7 @@ from lesson_lib.datasets.reading.grid import Grid
 Column = str | int
 
 IDENTIFIER = re.compile(r"(?i:|#|unnamed: 0|rownames|index|(.*[\W_])?id)|.*[a-z]I[dD]")
+COMPACT_DATE = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])")  # as 20240131
 # These name a row number only if the column also counts 1, 2, 3. "Day" or "x" may do so too.
 COUNTER = re.compile(
     r"(.*[\W_])?(n[or°º]?|№|num|number|#|idx|row|line|obs|observation|case|record|entry|item|serial"
@@ -74,6 +75,8 @@ def _why_not_data(grid: Grid, place: int) -> str:
     beside_the_table = not first and not grid.kinds[:, place - 1].any()
     if (beside_the_table or has_header and not title) and len(values) <= len(grid.lines) / 2:
         return "mostly empty"
+    if len(values) > 1 and all(COMPACT_DATE.fullmatch(f"{value:.9g}") for value in values[:1000]):
+        return "dates"
     identifier = has_header and (title or first) and IDENTIFIER.fullmatch(title)
     if identifier and (values % 1 == 0).all() and (title or len(np.unique(values)) == len(values)):
         return "row numbers"
