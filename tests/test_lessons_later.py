@@ -253,7 +253,7 @@ def test_10_check_names_the_bugs_and_nudging_finds_the_last(capsys):
     assert check("step", page.step_1).mistake == "flipped-sign"
     assert check("gradient", page.gradient_2).mistake == "sum-not-mean"
     assert check("descent", page.descent_3).mistake == "aliased-history"
-    assert page.diagnosis.mistake == "missing-x"
+    assert page.diagnosis.mistake == "sum-not-mean"
     for gradient, agreeing in (
         (page.gradient_7, [True, False]),
         (page.mended_gradient, [True, True]),

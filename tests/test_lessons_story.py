@@ -359,5 +359,5 @@ def test_the_learners_own_functions_solve_the_puzzle(capsys):
     (code,) = re.findall(r"(?s)```python\n(.*?)```", story.prose)
     names = dict(story.variables[-1])
     exec(code, names)
-    assert (names["intercept"], names["slope"]) == approx((-11875 / 93, 421 / 372), rel=1e-12)
+    assert names["line"] == approx((-11875 / 93, 421 / 372), rel=1e-12)
     assert capsys.readouterr().out == "weight = -127.688 + 1.13172 × height\n"

@@ -4,9 +4,9 @@
 # **Which line is best for five people?** About 20 minutes.
 #
 # This page is a *notebook*: text mixed with boxes of Python, called *cells*. To run a cell, click
-# in it and press **Shift+Enter**. Run them in order, from the top. When you reopen a notebook, its
-# pictures stay still until you run their cells again. If things get muddled, choose **Kernel →
-# Restart Kernel and Run All Cells**: that starts Python afresh, and keeps what you typed.
+# in it and press **Shift+Enter**. Run them in order, from the top. When you come back another day,
+# or if things get muddled, choose **Kernel → Restart Kernel and Run All Cells**. That starts Python
+# afresh, keeps what you typed, and brings back any picture that says "Error displaying widget".
 #
 # Each dot below is a person. Run the cell, then drag the two rings until the line follows the dots.
 
@@ -71,7 +71,9 @@ print("predictions:", guesses)
 # with your own code and run the cell. Then run the `check` cell under it, which tries your function
 # and, if it is wrong, tells you in what way.
 #
-# Try as often as you like. The rest of a lesson works even if you leave an exercise blank.
+# Try as often as you like, running both cells each time. The rest of a lesson works even if you
+# leave an exercise blank. One click opens a **Hint**. Two clicks on any text turn it into its raw
+# form, and Shift+Enter turns it back.
 
 
 # %%
@@ -204,8 +206,8 @@ check("error", error)
 # %% [markdown]
 # <details><summary>Hint</summary>
 #
-# Begin with your `residuals` function. If `a` is an array, `a ** 2` squares each of its numbers,
-# and `a.mean()` is their mean.
+# Begin with `misses = residuals(x, y, intercept, slope)`. If `a` is an array, `a ** 2` squares each
+# of its numbers, and `a.mean()` is their mean.
 #
 # </details>
 #

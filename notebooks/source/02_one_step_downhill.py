@@ -290,8 +290,9 @@ check("gradient", gradient)
 # %% [markdown]
 # <details><summary>Hint</summary>
 #
-# Work out the array of residuals first, as in lesson 1. Multiplying two arrays multiplies them row
-# by row, so `residuals * x` is the last column of the table that we made for the slope.
+# This notebook does not know your functions from lesson 1, so write out the array of residuals:
+# `y` minus the predictions. Multiplying two arrays multiplies them row by row, so `residuals * x`
+# is the last column of the table that we made for the slope.
 #
 # </details>
 #

@@ -84,6 +84,7 @@ plt.show()
 # On this plot everything after step 200 is squashed against the floor. A *log scale* cures that: it
 # gives as much room to the fall from 1 to 0.1 as to the fall from 10 to 1. We shall use one from
 # now on. Its labels may be powers of ten: $10^2$ is 100, $10^0$ is 1 and $10^{-2}$ is 0.01.
+# Large ones may be shortened: 10k is ten thousand, 1M a million and 1B a billion.
 #
 # ## Build a slider
 #
@@ -285,7 +286,8 @@ check("descent", descent)
 #
 # <details><summary>Another hint</summary>
 #
-# The newest entry of a list `a` is `a[-1]`. The `return` goes after the loop, not inside it.
+# The newest entry of a list `a` is `a[-1]`, and `intercept, slope = a[-1]` splits it into the two
+# numbers that `step` wants. The `return` goes after the loop, not inside it.
 #
 # </details>
 

@@ -243,6 +243,9 @@ explore(
 # The contours are circles, so straight downhill is straight at the minimum. At a rate of 1 the
 # first step lands on it, from any start. Without scaling, the same rate blows up at once.
 #
+# With **Scale x** ticked, the star is at about (72, 6), since the map is in scaled units. The line
+# under the picture has been turned back into centimetres. You will do that yourself shortly.
+#
 # </details>
 
 # %% [markdown]
@@ -378,9 +381,9 @@ check("descent", descent)
 #
 # ```python
 # history = descent(standardize(people.x), people.y, (0, 0), learning_rate=1, steps=1)
-# intercept, slope = history[-1]
-# intercept, slope = unscale(intercept, slope, people.x.mean(), people.x.std())
-# print(f"weight = {intercept:.3f} + {slope:.5f} × height")
+# scaled_intercept, scaled_slope = history[-1]
+# line = unscale(scaled_intercept, scaled_slope, people.x.mean(), people.x.std())
+# print(f"weight = {line[0]:.3f} + {line[1]:.5f} × height")
 # ```
 
 # %% [markdown]

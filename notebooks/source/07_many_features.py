@@ -257,13 +257,14 @@ train_and_test(adults.x, training=order[:4000])
 # numbers. **Before you read the output:** what will happen to each of the two figures?
 
 # %%
-with_junk = np.column_stack([adults.x, random.randn(adults.rows, 25)])
+junk = np.random.RandomState(0).randn(adults.rows, 25)
+with_junk = np.column_stack([adults.x, junk])
 train_and_test(with_junk, training=order[:30])
 
 # %% [markdown]
 # <details><summary>What happened</summary>
 #
-# The training rows are fitted better than ever, to 1.6 kg. The held-out rows are missed by 24.1 kg,
+# The training rows are fitted better than ever, to 0.5 kg. The held-out rows are missed by 38.2 kg,
 # which is worse than giving everyone the mean. With 29 parameters for 30 people, the line can use
 # the junk to match the accidents of those people. This is *overfitting*. Descent did its job: it
 # made the training error small. Only held-out rows show whether that was worth doing.

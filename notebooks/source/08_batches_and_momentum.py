@@ -30,7 +30,7 @@ explore(data, learning_rate=0.5, batch_size=5, controls=["batch_size", "step"], 
 # The rows used for one step are a *batch*. The gradient is a mean over rows, and the mean of a few
 # rows is a rough estimate of the mean of all, just as an opinion poll estimates an election.
 # Here is the gradient at the start from all rows, and from three different batches. Each is a
-# pair: by intercept, by slope.
+# pair: by intercept, by slope. `error.batch(rows)` is the error of just those rows.
 
 # %%
 error = SquaredError(data)
@@ -113,8 +113,8 @@ parameters.round(3)
 # the 4,928 adults of lesson 7, scaled. In one epoch, or *pass*, one racer takes a single exact step.
 # The other takes 77 rough steps, in batches of 64.
 #
-# Move the **Pass** slider to 1 to see who is ahead. Then, **before you move the Learning rate
-# slider:** could a larger rate change the winner?
+# Move the **Pass** slider to 1 to see who is ahead, and then back to 10. **Before you move the
+# Learning rate slider:** could a larger rate change the winner?
 
 # %%
 scenes.race(
@@ -156,7 +156,8 @@ explore(data, learning_rate=0.5, batch_size=5, controls=["decay", "learning_rate
 # <details><summary>What you should see</summary>
 #
 # The end. The first steps are much as before, but the jitter dies away. The run finishes 0.0027
-# from the best line, where it was 0.25 away.
+# from the best line, where it was 0.25 away. That is too little to see, though the verdict is
+# strict and still calls it jittering.
 #
 # Leave the box ticked and lower the rate to 0.1. Now the steps shrink before the run has arrived,
 # and it is stranded on the valley floor. Decay is one more setting that can be wrong.

@@ -78,6 +78,8 @@ round(rise / (2 * size), 3)
 # nudge each in turn while the others hold still. The result is a *numerical gradient*.
 #
 # ### Exercise: a gradient for any function
+#
+# Choose the size of the nudge inside your function. The one above, 0.00001, will do.
 
 
 # %%
@@ -101,7 +103,8 @@ check("numerical_gradient", numerical_gradient)
 #
 # Loop with `for place in range(len(point)):`. Each time, make a fresh array of zeros with
 # `np.zeros(len(point))`, and set its entry at `place` to the size of the nudge. Add that array to
-# `point` for one side, and take it away for the other.
+# `point` for one side, and take it away for the other. Append each derivative to a list, and
+# return the list after the loop.
 #
 # </details>
 #

@@ -163,7 +163,7 @@ check("gradient", mended_gradient)
 # <details><summary>Hint</summary>
 #
 # At 0.001 this program takes exactly the steps that the healthy one takes at 0.1. That is a
-# factor of 100. What else in these data is 100?
+# factor of 100. What else in these data is 100? Your mend should work for other data too.
 #
 # </details>
 #
@@ -401,10 +401,10 @@ compare(gradient_7, intercept=1.3, slope=0.7)
 # points to a missing division.
 #
 # The course's `check` works in a similar way. It tries a function on a few inputs, and compares
-# the results with those of known mistakes.
+# the results with those of known mistakes. Here is what it makes of program 2.
 
 # %%
-diagnosis = check("gradient", gradient_7)
+diagnosis = check("gradient", gradient_2)
 diagnosis
 
 # %% [markdown]
