@@ -26,7 +26,7 @@ from lesson_lib.views.report import Report, fit_picture
 from lesson_lib.wording import count
 
 PREDICTIONS_SHOWN = 10
-DECIMALS = {"work it out": None, "point, as in 1.5": "point", "comma, as in 1,5": "comma"}
+DECIMALS = {"work it out": "", "point, as in 1.5": "point", "comma, as in 1,5": "comma"}
 LABELLED = {"style": {"description_width": "initial"}, "layout": {"width": "auto"}}
 
 
@@ -98,7 +98,7 @@ class YourData(Holder):
         """Nothing that was chosen for the last file applies to this one."""
         with self._quietly():
             other.value = empty
-            self.sheet.value, self.decimal.value, self.predict_at.value = "", None, ""
+            self.sheet.value, self.decimal.value, self.predict_at.value = "", "", ""
         self._file = file
         self._read()
 
@@ -161,7 +161,7 @@ class YourData(Holder):
     def _read_table(self, x: Any, y: Any) -> Table:
         sheet = self.sheet.value.strip() or None
         try:
-            return read_table(self._file, x, y, decimal=self.decimal.value, sheet=sheet)
+            return read_table(self._file, x, y, decimal=self.decimal.value or None, sheet=sheet)
         except ValueError:
             names: Sequence[str] = ()
             with suppress(ValueError):  # other columns may work, if there is a table at all
