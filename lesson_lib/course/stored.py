@@ -8,8 +8,8 @@ from io import BytesIO
 from nbformat import NotebookNode, from_dict, v4
 from PIL import Image
 
-PNG = "image/png"
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+from lesson_lib.course.saving import PNG, WIDGET_VIEW
+
 WIDGET_STATE = "application/vnd.jupyter.widget-state+json"
 NOT_COMPARED = "nbval-ignore-output"
 COLOURS = 128

@@ -41,8 +41,9 @@ def advise(remedy: Remedy, plan: Plan) -> str:
     if remedy.learning_rate is None or remedy.max_steps is None:
         return "The features move together, which scaling cannot cure. Use fit(data), which can."
     settings = f"a rate of {number(remedy.learning_rate)} for {count(remedy.max_steps, 'step')}"
+    scales = remedy.scaling and not isinstance(plan.objective.data, Scaled)
+    if remedy.learning_rate == plan.plain_rate and not scales:
+        settings = f"the same rate for {count(remedy.max_steps, 'step')}"
     if plan.tolerance is not None:
         settings += ", with no tolerance"
-    if remedy.scaling and not isinstance(plan.objective.data, Scaled):
-        return f"Scale x, then try {settings}."
-    return f"Try {settings}."
+    return f"Scale x, then try {settings}." if scales else f"Try {settings}."

@@ -6,7 +6,7 @@
 # This page is a *notebook*: text mixed with boxes of Python, called *cells*. To run a cell, click
 # in it and press **Shift+Enter**. Run them in order, from the top. When you come back another day,
 # or if things get muddled, choose **Kernel → Restart Kernel and Run All Cells**. That starts Python
-# afresh, keeps what you typed, and brings back any picture that says "Error displaying widget".
+# afresh, keeps what you typed, and brings the pictures back to life.
 #
 # Each dot below is a person. Run the cell, then drag the two rings until the line follows the dots.
 

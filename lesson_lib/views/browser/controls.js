@@ -74,6 +74,7 @@ function buildSlider(first, actions) {
       if (beyond.length) set(beyond.at(by > 0 ? 0 : -1));
     };
     play = button("Play", () => actions.play(name), { class: "gd-play" });
+    box.addEventListener("focus", () => set(shown)); // pauses, so that typing is not overwritten
     buttons.append(
       play,
       button("Back", () => move(-1), { "aria-label": `Back: previous ${label.toLowerCase()}` }),

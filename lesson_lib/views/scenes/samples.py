@@ -38,9 +38,9 @@ class Samples(Scene):
 
     def controls(self, settings: Settings) -> list[Control]:
         return [
-            Slider("rows", "Rows", [5, 7, 10, 15, 20, 30, 50, 70, 100, 150, 200, 300], typed=False),
+            Slider("rows", "Rows", [5, 7, 10, 15, 20, 30, 50, 70, 100, 150, 200, 300]),
             Slider("noise", "Noise", even_stops(0, 4, most=20)),
-            Slider("sample", "Sample", range(SAMPLES), typed=False),
+            Slider("sample", "Sample", range(SAMPLES)),
         ]
 
     def draw_background(self, axes: list[Any], still: Settings) -> None:
