@@ -90,6 +90,10 @@ c.ConfigurableHTTPProxy.api_url = {proxy!r}
                     raise RuntimeError(f"JupyterHub did not start:\n{said}")
                 time.sleep(0.2)
             yield public, server
+        except Exception:
+            trouble = re.findall(r"(?m)^(?:\[[WEC] |\S*Error).*", Path(log.name).read_text())
+            print("From the hub's log:", *trouble[-40:], sep="\n", file=sys.stderr)
+            raise
         finally:
             family = [server, *server.children(recursive=True)]
             server.terminate()
@@ -164,6 +168,7 @@ class Explorer:
 
     def __init__(self, kernel: Kernel) -> None:
         self.kernel, self.busy, self.slow = kernel, False, False
+        self.late_after, self.rest_until = np.inf, 0.0
         self.widget, opening = next(
             (name, state["_opening"])
             for name, state in kernel.widgets.items()
@@ -179,7 +184,8 @@ class Explorer:
         self.kernel.set(self.widget, learning_rate=rate)
 
     def fetch(self, rate: float) -> None:
-        if self.busy or (self.slow and rate in self.at_hand):
+        resting = self.slow or time.monotonic() < self.rest_until
+        if self.busy or (resting and rate in self.at_hand):
             return
         here = self.stops.index(rate)
         nearest = sorted(enumerate(self.stops), key=lambda stop: abs(stop[0] - here - 0.25))
@@ -191,6 +197,7 @@ class Explorer:
             data = {"method": "custom", "content": request}
             self.kernel.send("comm_msg", {"comm_id": self.widget, "data": data})
             self.busy = True
+            self.late_after = time.monotonic() + 0.15 if rate in self.at_hand else np.inf
 
     def hear(self, message: dict[str, Any]) -> None:
         data = message["content"].get("data", {})
@@ -201,6 +208,8 @@ class Explorer:
             self.at_hand |= {frame["settings"]["learning_rate"] for frame in reply["frames"]}
             self.parts |= set(reply["parts"])
             self.busy, self.slow = False, reply["slow"]
+            if time.monotonic() > self.late_after:
+                self.rest_until = time.monotonic() + 1
 
 
 class Interact:

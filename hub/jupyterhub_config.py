@@ -21,12 +21,15 @@ c.JupyterHub.bind_url = "http://127.0.0.1:8000"
 START = """
 import os
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from jupyterhub.singleuser import main
 from lesson_lib.course.copies import copy_lessons
 
 os.umask(0o077)  # on many systems, classmates could otherwise read what a learner saves
 copy_lessons(Path.home() / "my-lessons")
-main()
+with TemporaryDirectory() as private:  # for the kernels' socket files, whose paths must be short
+    os.environ["JUPYTER_RUNTIME_DIR"] = private
+    main()
 """
 c.Spawner.cmd = [sys.executable, "-P", "-c", START]
 c.Spawner.notebook_dir = "~"
@@ -36,5 +39,7 @@ c.Spawner.default_url = f"/lab/tree/my-lessons/{first_lesson.name}"
 c.Spawner.environment = {**jupyter_environment(), "OPENBLAS_NUM_THREADS": "1"}
 # A lesson whose tab has been closed gives its memory back after half an hour.
 c.Spawner.args = ["--MappingKernelManager.cull_idle_timeout=1800"]
+# When a class starts its kernels together, two can pick the same port, and one then hangs.
+c.Spawner.args += ["--KernelManager.transport=ipc"]
 # A whole class signs in within the same minute.
 c.Spawner.http_timeout = c.Spawner.start_timeout = 300

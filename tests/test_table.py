@@ -190,3 +190,12 @@ def test_remarks_and_compact_dates_change_nothing_and_are_reported(content, note
 def test_a_split_number_is_not_taken_for_a_remark():
     with pytest.raises(ValueError, match="Line 3 has more cells"):
         read_table(b"x,y,note\n900,2,a\n1,234,5,b\n800,7,c\n")
+
+
+@pytest.mark.parametrize(
+    ("last", "y"), [("7;1,234", 1.234), ("7;1.234", 1234), ("7;1.234,5", 1234.5)]
+)
+def test_a_long_file_of_decimal_commas_is_read_alike_to_its_end(last, y):
+    rows = "".join(f"{row},5;{row % 7},25\n" for row in range(2500))
+    table = read_table(f"x;y\n{rows}{last}".encode())
+    assert (table.rows, table.x[1500], table.y[1500], table.y[-1]) == (2501, 1500.5, 2.25, y)

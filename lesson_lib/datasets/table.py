@@ -119,7 +119,8 @@ def _read_rows(
     source = read_sheet(content, sheet) if is_workbook(content) else read_text(content)
     header = find_header(source.rows(), source.separator)
     grid = read_grid(source, header, progress, in_bulk=True)
-    if Kind.UNSEEN in grid.kinds and points_in_doubt(grid, decimal):
+    overruled = decimal == "." and Kind.COMMA in grid.kinds
+    if overruled or (Kind.UNSEEN in grid.kinds and points_in_doubt(grid, decimal)):
         grid = read_grid(source, header, progress, in_bulk=False)
     text, totals = find_asides(grid)
     total_lines = grid.lines[totals].tolist()

@@ -83,10 +83,11 @@ def _batches(
             yield _read_cells(some, header, units)
         return
     line, lines = header.first_line, islice(source.lines(), header.first_line - 1, None)
+    commas = False  # whether every column has shown a decimal comma
     while text := list(islice(lines, BATCH)):
         # The first batch is always read cell by cell, to see how the file writes its numbers.
         plain = in_bulk and line > header.first_line
-        batch = _read_plain(text, line, source.separator, len(units)) if plain else None
+        batch = _read_plain(text, line, source.separator, len(units), commas) if plain else None
         end = line + len(text)
         if batch is None:
             taken: list[str] = []  # a quoted cell may run on past the batch's last line
@@ -96,6 +97,8 @@ def _batches(
                 if len(taken) >= len(text):
                     break
             batch, end = _read_cells(some, header, units), line + len(taken)
+        if line == header.first_line:
+            commas = source.separator != "," and bool((batch[2] == Kind.COMMA).any(axis=0).all())
         yield batch
         line = end
 
@@ -106,17 +109,23 @@ def _recording(lines: Iterator[str], taken: list[str]) -> Iterator[str]:
         yield line
 
 
-def _read_plain(text: list[str], line: int, separator: str, width: int) -> Batch | None:
+def _read_plain(
+    text: list[str], line: int, separator: str, width: int, commas: bool
+) -> Batch | None:
     """NumPy's own reader is many times as quick, for lines that hold plain numbers alone."""
     if not text[0].strip():
         return None
+    if commas and not any("." in row for row in text):
+        text = [row.replace(",", ".") for row in text]
+    else:
+        commas = False
     try:
         values = np.loadtxt(text, delimiter=separator.strip(" ") or None, comments=None, ndmin=2)
     except ValueError:
         return None
     if values.shape != (len(text), width) or not np.isfinite(values).all():
         return None
-    kinds = np.full(values.shape, Kind.UNSEEN, np.uint8)
+    kinds = np.full(values.shape, Kind.COMMA if commas else Kind.UNSEEN, np.uint8)
     return np.arange(line, line + len(text)), values, kinds, np.zeros(len(text), bool)
 
 

@@ -38,8 +38,7 @@ function render({ model, el }) {
     if (drag.action === "move" && jobs.at(-1)?.drag?.action === "move") jobs.pop();
     jobs.push({ drag });
     // Fetching ahead would only get in the way of the next move.
-    resting = true;
-    later("rest", 1500, () => ((resting = false), fetchNext()));
+    rest(1500);
     fetchNext();
   });
   const readout = element("p", { class: "gd-readout" });
@@ -116,10 +115,18 @@ function render({ model, el }) {
       .find((missing) => missing.length);
     if (!wanted) return;
     waitForPython();
+    const began = performance.now();
     store.ask({ wanted }, (reply) => {
+      // A short batch that comes late means a busy machine, such as a whole class's. Make way.
+      if (performance.now() - began > 150) rest(1000);
       slow = Boolean(reply.slow || reply.problem);
       store.find(settings) === shown ? fetchNext() : refresh();
     });
+  }
+
+  function rest(delay) {
+    resting = true;
+    later("rest", delay, () => ((resting = false), fetchNext()));
   }
 
   function fetchInView(job) {
