@@ -32,15 +32,21 @@ def lab(browser, tmp_path_factory):
         yield running
 
 
+@pytest.fixture(scope="session")
+def window(lab, browser):
+    with lab.window(browser) as shared:
+        yield shared
+
+
 @pytest.fixture
-def run_in_lab(lab, browser, tmp_path):
+def run_in_lab(lab, window, tmp_path):
     """`run_in_lab(*cells)` opens a new notebook of these cells and runs it."""
     with ExitStack() as stack:
 
-        def run(*cells, **options):
+        def run(*cells):
             name = f"{tmp_path.name}-{len(list(lab.folder.iterdir()))}.ipynb"
             write_notebook(lab.folder / name, *cells)
-            notebook = stack.enter_context(lab.notebook(browser, name, **options))
+            notebook = stack.enter_context(window.notebook(name))
             notebook.run_all()
             return notebook
 

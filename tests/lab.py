@@ -20,7 +20,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from urllib.parse import quote, urlsplit
+from urllib.parse import urlsplit
 
 import nbformat
 from playwright.sync_api import Browser, Error, Locator, Page, sync_playwright
@@ -29,6 +29,12 @@ from lesson_lib.course.launch import jupyter_environment
 
 PATIENCE = 120  # seconds; generous, since a busy machine is no reason to fail
 PANEL = "(window.jupyterapp?.shell.currentWidget)"
+CLOSE_ALL = """async () => {
+    for (const panel of [...jupyterapp.shell.widgets("main")].filter((one) => one.sessionContext)) {
+        await panel.sessionContext.shutdown();
+        panel.dispose();
+    }
+}"""
 JUPYTER_LAB = [sys.executable, "-m", "jupyterlab"]
 
 
@@ -83,7 +89,8 @@ class Notebook:
         self.page.evaluate(script, [name, arguments])
 
     def wait_until_idle(self) -> None:
-        self.page.wait_for_function(f"{PANEL}?.sessionContext?.session?.kernel?.status === 'idle'")
+        idle = f"{PANEL}?.sessionContext?.session?.kernel?.status === 'idle'"
+        self.page.wait_for_function(idle, timeout=PATIENCE * 1000)
 
     def run_all(self) -> None:
         """Run every cell, and return when the last has finished or one has failed."""
@@ -124,6 +131,27 @@ class Notebook:
 
 
 @dataclass(frozen=True)
+class Window:
+    """JupyterLab in a page. It takes seconds to load, so notebooks can take turns in one."""
+
+    page: Page
+    problems: list[str]
+
+    @contextmanager
+    def notebook(self, name: str) -> Iterator[Notebook]:
+        """Open a notebook, with its kernel ready. Stop the kernel and close it, unsaved, after."""
+        notebook = Notebook(self.page, self.problems)
+        try:
+            notebook.command("docmanager:open", path=name)
+            notebook.wait_until_idle()
+            yield notebook
+        finally:
+            with suppress(Error):
+                self.page.evaluate(CLOSE_ALL)
+            self.problems.clear()
+
+
+@dataclass(frozen=True)
 class Lab:
     """A running JupyterLab."""
 
@@ -132,29 +160,25 @@ class Lab:
     token: str
 
     @contextmanager
-    def notebook(
-        self, browser: Browser, name: str, *, theme: str = "light", **page_options
-    ) -> Iterator[Notebook]:
-        """Open a notebook alone in a new page, with its kernel ready; stop the kernel after.
-
-        `theme` is "light" or "dark". `page_options` go to Playwright, such as `viewport`.
-        """
+    def window(self, browser: Browser, *, theme: str = "light", **page_options) -> Iterator[Window]:
+        """`theme` is "light" or "dark". `page_options` go to Playwright, such as `viewport`."""
         options = {"viewport": {"width": 1400, "height": 1000}, "color_scheme": theme}
         with browser.new_context(**options | page_options) as context:
             context.set_default_timeout(PATIENCE * 1000)
             page = context.new_page()
-            notebook = Notebook(page, watch(page, self.address))
+            problems = watch(page, self.address)
             # A workspace of its own, so that no earlier page's tabs come back.
-            workspace = f"{self.address}/lab/workspaces/{secrets.token_hex(4)}"
-            page.goto(f"{workspace}/tree/{quote(name)}?token={self.token}")
-            notebook.wait_until_idle()
+            page.goto(f"{self.address}/lab/workspaces/{secrets.token_hex(4)}?token={self.token}")
+            page.locator(".jp-Launcher").wait_for()
             page.locator("#jupyterlab-splash").wait_for(state="detached")
             context.set_default_timeout(PATIENCE * 1000 / 4)
-            try:
-                yield notebook
-            finally:
-                with suppress(Error):
-                    page.evaluate(f"{PANEL}?.sessionContext?.shutdown()")
+            yield Window(page, problems)
+
+    @contextmanager
+    def notebook(self, browser: Browser, name: str, **window_options) -> Iterator[Notebook]:
+        """Open a notebook in a new window."""
+        with self.window(browser, **window_options) as window, window.notebook(name) as notebook:
+            yield notebook
 
 
 @contextmanager

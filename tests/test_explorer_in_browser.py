@@ -11,8 +11,8 @@ IMPORTS = "from lesson_lib import *\n"
 USUAL = IMPORTS + "shown = explore(datasets.synthetic(), (0, 4), 0.01)\nshown"
 
 
-def opened(run_in_lab, *cells, **options):
-    notebook = run_in_lab(*cells, **options)
+def opened(run_in_lab, *cells):
+    notebook = run_in_lab(*cells)
     explorer = notebook.cell(0).locator(".gd-explorer")
     view(explorer)
     return notebook, explorer

@@ -46,9 +46,9 @@ def work_every_control(explorer):
 
 
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
-def test_every_control_answers(lesson, lab, browser):
+def test_every_control_answers(lesson, lab, window):
     shutil.copy(lesson, lab.folder)
-    with lab.notebook(browser, lesson.name) as notebook:
+    with window.notebook(lesson.name) as notebook:
         notebook.run_all()
         live = [
             index

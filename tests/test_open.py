@@ -85,14 +85,14 @@ def test_lesson_one_opens_ready_to_read_and_only_for_its_owner(browser, tmp_path
     assert (tmp_path / "my-lessons" / "playground.ipynb").exists()
 
 
-def test_a_saved_explorer_reopens_as_its_picture(lab, browser):
+def test_a_saved_explorer_reopens_as_its_picture(lab, window):
     path = write_notebook(
         lab.folder / "saved.ipynb", "from lesson_lib import *\nscenes.bowl(datasets.three_points())"
     )
-    with lab.notebook(browser, path.name) as notebook:
+    with window.notebook(path.name) as notebook:
         notebook.run_all()
         notebook.command("docmanager:save")
         expect(notebook.cell(0).get_by_role("slider").first).to_be_visible(timeout=30_000)
     assert "widget-view" not in path.read_text(encoding="utf-8")
-    with lab.notebook(browser, path.name) as notebook:
+    with window.notebook(path.name) as notebook:
         expect(notebook.cell(0).locator(".jp-RenderedImage img")).to_be_visible(timeout=30_000)
