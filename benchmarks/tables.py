@@ -23,6 +23,11 @@ import sys, numpy, pandas
 x, y = pandas.read_csv(sys.argv[1], {}).to_numpy().T
 print(numpy.linalg.lstsq(numpy.column_stack([numpy.ones(len(x)), x]), y)[0])
 """
+MIXED = """
+import sys, numpy, pandas
+x, y = pandas.read_csv(sys.argv[1]).select_dtypes("number").dropna().to_numpy().T
+print(numpy.linalg.lstsq(numpy.column_stack([numpy.ones(len(x)), x]), y)[0])
+"""
 SCIKIT_LEARN = """
 import sys, pandas, sklearn.linear_model
 table = pandas.read_csv(sys.argv[1], na_values="? ")
@@ -79,6 +84,14 @@ def compare_in_memory(x, y):
     print(f"| The same, distance from the exact line | {ours:.0e} | {theirs:.2g} | | closer |")
 
 
+def with_text_and_gaps(x, y, random):
+    names = map("".join, random.choice(list("abcdefghijklmnop"), (ROWS, 7)).tolist())
+    towns = random.choice(["Oslo", "New York", '"Paris, Texas"'], ROWS)
+    heights = np.where(random.random(ROWS) < 0.01, "", x.round(1).astype(str))
+    rows = map("{},{},{},{:.2f}\n".format, names, towns, heights, y)
+    return "name,town,height,weight\n" + "".join(rows)
+
+
 def main():
     random = np.random.default_rng(0)
     x = random.normal(170, 10, ROWS)
@@ -95,6 +108,9 @@ def main():
         path.write_text(text.replace(",", ";").replace(".", ","))
         what = "A million rows with decimal commas, against pandas told the format"
         compare_processes(what, path, LSTSQ.format('sep=";", decimal=","'), "none", "under 500 MB")
+        path.write_text(with_text_and_gaps(x, y, random))
+        what = "A million rows with names, towns and gaps, against pandas and lstsq"
+        compare_processes(what, path, MIXED, "none", "under 500 MB")
         time_refusals(Path(scratch))
     compare_in_memory(x, y)
 

@@ -73,16 +73,17 @@ OTHER_KINDS = {
     Kind.COMMENT: r"(#|//|```).*|[-=_:+| ]{3,}",
 }
 OTHER = re.compile("|".join(f"(?P<{k.name}>{p})" for k, p in OTHER_KINDS.items()), re.IGNORECASE)
+COMMENT = re.compile(r"# +\S|#[^\W\d]{2}.* |//")
 SHAPE = str.maketrans("012345678０１２３４５６７８９．\n", "9" * 19 + ". ")
-STORED = Form(Kind.NUMBER, slice(None))
+WORD = Form(Kind.WORD)
 
 
 @lru_cache(maxsize=4096)
-def _form_of_shape(shape: str) -> Form:
-    found = NUMBER.fullmatch(shape) if len(shape) < 100 else None
+def form_of_shape(shape: str) -> Form:
+    found = NUMBER.fullmatch(shape) if "9" in shape and len(shape) < 100 else None
     if not found or shape.count("(") != shape.count(")"):
         other = OTHER.fullmatch(shape)
-        return Form(Kind[str(other.lastgroup)] if other else Kind.WORD)
+        return Form(Kind[str(other.lastgroup)]) if other else WORD
     thousands, decimal = found["thousands"] or "", found["decimal"]
     unit = found["currency"] or found["unit"] or ""
     if decimal:
@@ -97,21 +98,26 @@ def _form_of_shape(shape: str) -> Form:
             kind = Kind.POINT if thousands == "." else Kind.COMMA
         thousands = ""
     negative = set(found["before"] + found["after"]) & set("-−–(")
-    return Form(kind, slice(*found.span("digits")), thousands, -1 if negative else 1, unit)
+    digits = slice(found.start("digits"), found.end("digits") - len(shape) or None)
+    return Form(kind, digits, thousands, -1 if negative else 1, unit)
+
+
+def shapes_of(cells: Sequence[str]) -> list[str]:
+    """The cells with 9 for every digit. A million numbers have only a few such shapes."""
+    shapes = "\0".join(cells).translate(SHAPE).split("\0")
+    if Stored not in set(map(type, cells)):
+        return shapes[: len(cells)]
+    return ["9" if type(c) is Stored else shape for c, shape in zip(cells, shapes, strict=True)]
 
 
 def forms_of(cells: Sequence[str]) -> list[Form]:
-    """Each cell's form. A million cells have only a few shapes, and each is worked out once.
+    """Each cell's form.
 
     >>> cells = ["$1,234.50", "(12)", "1 234,5", "7 %", "n/a"]
     >>> [form.read(cell) for form, cell in zip(forms_of(cells), cells)]
     [1234.5, -12.0, 1234.5, 7.0, nan]
     """
-    shapes = "\0".join(cells).translate(SHAPE).split("\0")
-    return [
-        STORED if type(cell) is Stored else _form_of_shape(shape)
-        for cell, shape in zip(cells, shapes, strict=False)
-    ]
+    return list(map(form_of_shape, shapes_of(cells)))
 
 
 def number_places(cells: Sequence[str]) -> set[int]:
@@ -132,4 +138,4 @@ def looks_like_data(cells: Sequence[str]) -> bool:
 
 def is_comment(cells: Sequence[str]) -> bool:
     """Whether a row starts with a comment sign, other than as in "#12" or a column named "#"."""
-    return bool(cells) and bool(re.match(r"# +\S|#[^\W\d]{2}.* |//", cells[0]))
+    return bool(cells) and bool(COMMENT.match(cells[0]))

@@ -1,15 +1,15 @@
 """Every row below the header, as numbers."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, dropwhile, islice
+from itertools import chain, compress, dropwhile, islice
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lesson_lib.datasets.arrays import Array
-from lesson_lib.datasets.reading.cells import Form, Kind, Row, forms_of, is_comment
+from lesson_lib.datasets.reading.cells import Form, Kind, Row, form_of_shape, is_comment, shapes_of
 from lesson_lib.datasets.reading.header import Header
 from lesson_lib.datasets.reading.text import Text
 from lesson_lib.datasets.reading.workbook import Sheet
@@ -132,20 +132,39 @@ def _read_plain(
 def _read_cells(rows: list[Row], header: Header, units: list[dict[str, int]]) -> Batch:
     width = len(units)
     rows = [row for row in rows if any(row[1])]
-    lines = np.array([line for line, _ in rows], np.int64)
-    too_long = np.array([len(cells) > width and any(cells[width:]) for _, cells in rows], bool)
-    table = [cells if len(cells) == width else (cells + [""] * width)[:width] for _, cells in rows]
+    lines, table = np.array([row[0] for row in rows], np.int64), [row[1] for row in rows]
+    too_long = np.zeros(len(rows), bool)
+    if set(map(len, table)) != {width}:
+        too_long[:] = [any(cells[width:]) for cells in table]
+        table = [(cells + [""] * width)[:width] for cells in table]
     values, kinds = np.empty((len(rows), width)), np.empty((len(rows), width), np.uint8)
     for column, cells in enumerate(zip(*table, strict=True)):
-        forms = forms_of(cells)
-        values[:, column] = list(map(Form.read, forms, cells))
-        kinds[:, column] = list(bytes([form.kind for form in forms]))
-        found = [form.unit for form in forms]
-        for unit in sorted(set(found) - {""}):
-            units[column].setdefault(unit, int(lines[found.index(unit)]))
+        values[:, column], kinds[:, column], found = _read_column(cells)
+        for unit, row in found.items():
+            units[column].setdefault(unit, int(lines[row]))
     for doubtful, sure in (Kind.DOUBTFUL_POINT, Kind.POINT), (Kind.DOUBTFUL_COMMA, Kind.COMMA):
         kinds[(kinds == doubtful) & (np.abs(values) < 1)] = sure  # nobody writes 0,123 for 123
-    for row in np.flatnonzero(kinds[:, 0] < Kind.NUMBER):
+    for row in np.flatnonzero(kinds[:, 0] < Kind.NUMBER).tolist():
         if rows[row][1] == header.cells or is_comment(rows[row][1]):
             kinds[row] = Kind.COMMENT
     return lines, values, kinds, too_long
+
+
+def _read_column(cells: Sequence[str]) -> tuple[Array, NDArray[np.uint8], dict[str, int]]:
+    """The cells' values and kinds, and the first row with each unit. Each shape is judged once."""
+    shapes = shapes_of(cells)
+    forms = {shape: form_of_shape(shape) for shape in dict.fromkeys(shapes)}
+    kind_of = {shape: form.kind for shape, form in forms.items()}
+    kinds = np.frombuffer(bytes(map(kind_of.__getitem__, shapes)), np.uint8)
+    values, is_number = np.full(len(cells), np.nan), kinds >= Kind.NUMBER
+    if not is_number.any():
+        return values, kinds, {}
+    try:
+        values[is_number] = list(map(float, compress(cells, is_number.tolist())))
+    except ValueError:  # some have a sign, a unit or a comma
+        values[:] = list(map(Form.read, map(forms.__getitem__, shapes), cells))
+    units: dict[str, int] = {}
+    for shape, form in forms.items():
+        if form.unit and form.unit not in units:
+            units[form.unit] = shapes.index(shape)
+    return values, kinds, units
