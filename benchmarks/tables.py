@@ -20,12 +20,7 @@ BOOK = "height,weight\n180,75 \n174,71 \n184,83 \n168,63 \n178,70 \n172,? \n"
 OURS = [sys.executable, "-m", "lesson_lib.cli", "fit"]
 LSTSQ = """
 import sys, numpy, pandas
-x, y = pandas.read_csv(sys.argv[1], {}).to_numpy().T
-print(numpy.linalg.lstsq(numpy.column_stack([numpy.ones(len(x)), x]), y)[0])
-"""
-MIXED = """
-import sys, numpy, pandas
-x, y = pandas.read_csv(sys.argv[1]).select_dtypes("number").dropna().to_numpy().T
+x, y = pandas.read_csv(sys.argv[1], {options}){cleaning}.to_numpy().T
 print(numpy.linalg.lstsq(numpy.column_stack([numpy.ones(len(x)), x]), y)[0])
 """
 SCIKIT_LEARN = """
@@ -42,6 +37,10 @@ subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
 peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
 print(peak / 1e6 if sys.platform == "darwin" else peak * 1024 / 1e6)
 """
+
+
+def lstsq_script(options="", cleaning=""):
+    return LSTSQ.format(options=options, cleaning=cleaning)
 
 
 def process(command, status=0):
@@ -104,13 +103,14 @@ def main():
         compare_processes(what, path, SCIKIT_LEARN, "2×")
         path.write_text(text)
         what = "A million rows, against pandas and lstsq"
-        compare_processes(what, path, LSTSQ.format(""), "0.4×", "under 500 MB")
+        compare_processes(what, path, lstsq_script(), "0.4×", "under 500 MB")
         path.write_text(text.replace(",", ";").replace(".", ","))
         what = "A million rows with decimal commas, against pandas told the format"
-        compare_processes(what, path, LSTSQ.format('sep=";", decimal=","'), "none", "under 500 MB")
+        compare_processes(what, path, lstsq_script('sep=";", decimal=","'), "none", "under 500 MB")
         path.write_text(with_text_and_gaps(x, y, random))
         what = "A million rows with names, towns and gaps, against pandas and lstsq"
-        compare_processes(what, path, MIXED, "none", "under 500 MB")
+        script = lstsq_script(cleaning='.select_dtypes("number").dropna()')
+        compare_processes(what, path, script, "none", "under 500 MB")
         time_refusals(Path(scratch))
     compare_in_memory(x, y)
 

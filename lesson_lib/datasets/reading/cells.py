@@ -98,6 +98,7 @@ def form_of_shape(shape: str) -> Form:
             kind = Kind.POINT if thousands == "." else Kind.COMMA
         thousands = ""
     negative = set(found["before"] + found["after"]) & set("-−–(")
+    # The end is counted from the right, so that the form of "9" reads a whole cell of any length.
     digits = slice(found.start("digits"), found.end("digits") - len(shape) or None)
     return Form(kind, digits, thousands, -1 if negative else 1, unit)
 
@@ -107,6 +108,7 @@ def shapes_of(cells: Sequence[str]) -> list[str]:
     shapes = "\0".join(cells).translate(SHAPE).split("\0")
     if Stored not in set(map(type, cells)):
         return shapes[: len(cells)]
+    # A workbook's own number is never in doubt, so it gets the plainest shape.
     return ["9" if type(c) is Stored else shape for c, shape in zip(cells, shapes, strict=True)]
 
 
